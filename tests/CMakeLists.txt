@@ -1,0 +1,21 @@
+pkg_check_modules(CHECK REQUIRED check)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Each tests/unit/test_*.c is a program of its own.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${unit_tests})
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}" unit/support.c)
+    target_include_directories(${name} SYSTEM PRIVATE ${CHECK_INCLUDE_DIRS})
+    target_link_libraries(${name} PRIVATE lave_core ${CHECK_LIBRARIES})
+    add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+# Each tests/e2e/test_*.py runs the finished program, which it finds in $LAVE.
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(source ${end_to_end_tests})
+    get_filename_component(name "${source}" NAME_WE)
+    add_test(NAME e2e/${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
+    set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "LAVE=$<TARGET_FILE:lave>")
+endforeach()
