@@ -4,6 +4,7 @@
 
 const Tool *const tools[] = {
     &asm_tool,
+    &gfx_tool,
     NULL,
 };
 

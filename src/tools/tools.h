@@ -22,3 +22,4 @@ const Tool *tool_find(const char *name);
 Status tool_run(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key);
 
 extern const Tool asm_tool;
+extern const Tool gfx_tool;
