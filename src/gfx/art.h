@@ -1,7 +1,7 @@
 // A picture's stored form: its layers' patterns, and perhaps a map and attributes.
 #pragma once
 
-#include "gfx/layer.h"
+#include "gfx/nametable.h"
 #include "gfx/place.h"
 
 // The parts that can have places of their own. The first two are the layers' patterns.
@@ -14,6 +14,7 @@ typedef struct {
     Place places[PART_COUNT];
     Palettes palettes[MAX_LAYERS];
     unsigned first_name; // what a map calls the first pattern
+    bool zero_is_blank;
     // Each of these is 0 if it is left to the data.
     unsigned width;
     unsigned height;
@@ -35,6 +36,7 @@ typedef struct {
     Layer layers[MAX_LAYERS];
     size_t pattern_counts[MAX_LAYERS]; // can be short of a layer's last row
     size_t sizes[PART_COUNT];          // bytes in each place
+    Nametable nametable;               // if there is a map
 } Art;
 
 // Says if a picture of this size is not whole tiles, or not what the format takes.

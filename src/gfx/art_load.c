@@ -1,6 +1,5 @@
 #include "gfx/art.h"
 
-#include "gfx/nametable.h"
 #include "gfx/packing.h"
 
 #include <string.h>
@@ -125,9 +124,10 @@ static bool place_patterns(Loader *loader, size_t index, Tiles patterns)
     const Storage *storage = loader->storage;
     Layer *layer = &loader->art->layers[index];
     if (index == 0 && storage_has(storage, PART_MAP)) {
-        Nametable nametable = {patterns, storage->first_name, {0}};
-        return take_exactly(loader, PART_MAP, layer_size(layer), &nametable.map) &&
-               nametable_apply(loader->diagnostics, loader->data[PART_MAP].location, &nametable,
+        Nametable *nametable = &loader->art->nametable;
+        *nametable = (Nametable){patterns, storage->first_name, storage->zero_is_blank, {0}};
+        return take_exactly(loader, PART_MAP, layer_size(layer), &nametable->map) &&
+               nametable_apply(loader->diagnostics, loader->data[PART_MAP].location, nametable,
                                layer);
     }
 

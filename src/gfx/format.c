@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #define GREYS "0F,00,10,30"
+#define ROCK "0F,10,00,30"
 #define REDS "0F,25,16,15"
 #define SUIT "0F,1C,10,30"
 #define SKIN "0F,17,27,37"
@@ -23,7 +24,7 @@ static const Format formats[] = {
     {"nes-planes", 128, 0, 1, {{TILES(NES_PLANES, 2, GREYS)}}},
     {"nes-mono", 128, 0, 1, {{TILES(ONE_BIT, 1, "0F,30")}}},
     {"nes-layers", 64, 0, 2, {{TILES(NES_PATTERNS, 1, GREYS)}, {SPRITES(1, REDS)}}},
-    {"elite-system", 64, 56, 2, {{TILES(NES_PLANES, 2, GREYS)}, {SPRITES(2, REDS)}}},
+    {"elite-system", 64, 56, 2, {{TILES(NES_PLANES, 2, ROCK)}, {SPRITES(2, REDS)}}},
     {"elite-commander",
      48,
      64,

@@ -22,6 +22,20 @@ bool layer_equal(const Layer *a, const Layer *b)
            memcmp(a->palettes, b->palettes, layer_size(a)) == 0;
 }
 
+Tiles layer_covered(Arena *arena, const Layer *base, const Layer *overlay)
+{
+    Tiles covered = {.items = NEW_ARRAY(arena, Tile, layer_size(base)), .count = layer_size(base)};
+    for (size_t i = 0; i < covered.count; i++) {
+        for (unsigned y = 0; y < TILE_HEIGHT; y++) {
+            for (unsigned x = 0; x < base->tile_width; x++) {
+                const uint8_t *ink = overlay_ink(overlay, tile_x(base, i) + x, tile_y(base, i) + y);
+                covered.items[i].inks[y][x] = ink && *ink ? UINT8_MAX : 0;
+            }
+        }
+    }
+    return covered;
+}
+
 // Lists the layer's colours after those that the picture has, and paints over it.
 static void paint_layer(Picture *picture, const Layer *layer, const Palettes *palettes)
 {

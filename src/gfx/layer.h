@@ -33,9 +33,25 @@ static inline unsigned tile_y(const Layer *layer, size_t tile)
     return (unsigned)(tile / layer->columns) * TILE_HEIGHT;
 }
 
+// A second layer's ink at a pixel of the picture. Null if there is no such layer, or it does not
+// reach there.
+static inline uint8_t *overlay_ink(const Layer *overlay, unsigned x, unsigned y)
+{
+    if (!overlay || x < overlay->left)
+        return NULL;
+    x -= overlay->left;
+    size_t column = x / WIDEST_TILE;
+    size_t row = y / TILE_HEIGHT;
+    if (column >= overlay->columns || row >= overlay->rows)
+        return NULL;
+    return &overlay->tiles[row * overlay->columns + column].inks[y % TILE_HEIGHT][x % WIDEST_TILE];
+}
+
 // A blank layer for a picture of this size, which is a whole number of tiles.
 Layer layer_new(Arena *arena, const LayerFormat *format, unsigned width, unsigned height);
 bool layer_equal(const Layer *a, const Layer *b);
+// Tiles like the base's, with every bit set of the pixels that the overlay covers.
+Tiles layer_covered(Arena *arena, const Layer *base, const Layer *overlay);
 
 // `layers` and `palettes` have `count` entries each.
 Picture layers_paint(Arena *arena, const Layer *layers, const Palettes *palettes, size_t count);

@@ -46,19 +46,6 @@ static uint8_t pixel_at(const Picture *picture, unsigned x, unsigned y)
     return picture->pixels[(size_t)y * picture->width + x];
 }
 
-// Null where the layer does not reach. An overlay's tiles are always the widest.
-static uint8_t *overlay_ink(const Layer *overlay, unsigned x, unsigned y)
-{
-    if (!overlay || x < overlay->left)
-        return NULL;
-    x -= overlay->left;
-    size_t column = x / WIDEST_TILE;
-    size_t row = y / TILE_HEIGHT;
-    if (column >= overlay->columns || row >= overlay->rows)
-        return NULL;
-    return &overlay->tiles[row * overlay->columns + column].inks[y % TILE_HEIGHT][x % WIDEST_TILE];
-}
-
 static bool overlay_can_show(const Splitter *splitter, unsigned x, unsigned y)
 {
     uint8_t ink = splitter->overlay_inks.of[pixel_at(splitter->split->picture, x, y)];
@@ -106,7 +93,7 @@ static bool choose_palette(Diagnostics *diagnostics, const Splitter *splitter, A
     return true;
 }
 
-// What is under a sprite cannot be seen, so it gets ink 0, which packs best.
+// What is under a sprite cannot be seen, so it gets ink 0.
 static void fill_tile(const Splitter *splitter, size_t tile, unsigned palette)
 {
     Layer *base = splitter->base;

@@ -3,7 +3,6 @@
 #include "base/options.h"
 #include "base/path.h"
 #include "gfx/convert.h"
-#include "gfx/nametable.h"
 #include "tools/tools.h"
 
 #include <string.h>
@@ -16,6 +15,7 @@ typedef struct {
     const char *places[PART_COUNT];
     const char *palettes[MAX_LAYERS];
     bool packed;
+    bool blank_zero;
     const char *size;
     const char *tiles;
     const char *first;
@@ -35,6 +35,7 @@ static bool parse_request(Diagnostics *diagnostics, Strings arguments, Request *
         {"--size", .value = &request->size},
         {"--tiles", .value = &request->tiles},
         {"--first", .value = &request->first},
+        {"--blank-zero", .flag = &request->blank_zero},
         {0},
     };
     Strings words = {0};
@@ -97,8 +98,8 @@ static bool check_options(Diagnostics *diagnostics, const Request *request, cons
         problem = "--attributes is for NES backgrounds";
     else if (format->height && (request->places[PART_MAP] || request->tiles))
         problem = "--map and --tiles are not for formats of a fixed size";
-    else if (request->first && !request->places[PART_MAP])
-        problem = "--first goes with --map";
+    else if ((request->first || request->blank_zero) && !request->places[PART_MAP])
+        problem = "--first and --blank-zero go with --map";
     else if (request->importing && request->size)
         problem = "--size is for export: on import, the picture sets the size";
     for (Part part = 0; request->importing && part < PART_COUNT; part++)
@@ -113,6 +114,7 @@ static bool describe_storage(Diagnostics *diagnostics, const Request *request, S
     if (!storage->format)
         return false;
     storage->packed = request->packed || storage->format->height;
+    storage->zero_is_blank = request->blank_zero;
     for (Part part = 0; part < PART_COUNT; part++)
         storage->places[part] = place_parse(diagnostics->arena, request->places[part]);
     return check_options(diagnostics, request, storage) &&
@@ -203,6 +205,7 @@ const Tool gfx_tool = {
         "  --sprites PLACE        the second layer, if it does not follow the first\n"
         "  --map PLACE            a byte for each tile, so that equal tiles share a pattern\n"
         "  --first N              the map's number for the first pattern\n"
+        "  --blank-zero           0 in the map is a blank tile, and not a pattern\n"
         "  --attributes PLACE     a palette number for each 16 x 16 area\n"
         "  --size WIDTH[xHEIGHT]  the size to export, in pixels\n"
         "  --tiles N              how many patterns the data has\n"
