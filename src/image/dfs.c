@@ -107,8 +107,29 @@ void dfs_format(Buffer *image, const char *title, unsigned boot_option, unsigned
     for (size_t i = 0; i < DFS_LONGEST_TITLE && title[i]; i++)
         bytes[i < ENTRY ? i : TITLE_REST + i - ENTRY] = (uint8_t)title[i];
     bytes[CYCLE] = (uint8_t)cycle;
-    bytes[OPTIONS] = (uint8_t)((boot_option & 3) << 4 | DFS_SECTORS >> 8);
-    bytes[SECTOR_COUNT] = (uint8_t)DFS_SECTORS;
+    bytes[OPTIONS] = (uint8_t)((boot_option & 3) << 4);
+    dfs_set_sectors(image, DFS_SECTORS);
+}
+
+void dfs_set_sectors(Buffer *image, unsigned sectors)
+{
+    uint8_t *bytes = (uint8_t *)image->data;
+    bytes[OPTIONS] = (uint8_t)((bytes[OPTIONS] & ~3U) | sectors >> 8);
+    bytes[SECTOR_COUNT] = (uint8_t)sectors;
+}
+
+static unsigned end_of(const DfsFile *file)
+{
+    return file->sector + sectors_for(file->contents.size);
+}
+
+// The sector after the last file.
+static unsigned end_of_files(const DfsCatalogue *catalogue)
+{
+    unsigned end = CATALOGUE_SECTORS;
+    for (size_t i = 0; i < catalogue->count; i++)
+        end = MAX(end, end_of(&catalogue->files[i]));
+    return end;
 }
 
 const char *dfs_start_from(Buffer *image, Slice template)
@@ -117,21 +138,18 @@ const char *dfs_start_from(Buffer *image, Slice template)
     const char *problem = dfs_read(image->arena, template, &catalogue);
     if (problem)
         return problem;
-    size_t end = CATALOGUE_SECTORS;
-    for (const DfsFile *file = catalogue.files; file < catalogue.files + catalogue.count; file++)
-        end = MAX(end, file->sector + sectors_for(file->contents.size));
+    size_t end = end_of_files(&catalogue);
     buffer_add(image, slice_part(template, 0, end * DFS_SECTOR));
     buffer_extend(image, end * DFS_SECTOR - image->size);
     return NULL;
 }
 
-// Makes the file the catalogue's first entry.
-static void insert_entry(uint8_t *bytes, const DfsFile *file, unsigned sector)
+static void insert_entry(uint8_t *bytes, size_t index, const DfsFile *file, unsigned sector)
 {
-    uint8_t *name = bytes + ENTRY;
+    uint8_t *name = bytes + (index + 1) * ENTRY;
     uint8_t *details = name + DFS_SECTOR;
-    memmove(name + ENTRY, name, bytes[ENTRY_BYTES]);
-    memmove(details + ENTRY, details, bytes[ENTRY_BYTES]);
+    memmove(name + ENTRY, name, bytes[ENTRY_BYTES] - index * ENTRY);
+    memmove(details + ENTRY, details, bytes[ENTRY_BYTES] - index * ENTRY);
     bytes[ENTRY_BYTES] += ENTRY;
 
     memset(name, ' ', DFS_LONGEST_NAME);
@@ -144,25 +162,112 @@ static void insert_entry(uint8_t *bytes, const DfsFile *file, unsigned sector)
     write_field(details, 4, LENGTH_SHIFT, (uint32_t)file->contents.size);
 }
 
-const char *dfs_append(Buffer *image, const DfsFile *file)
+// Reads the catalogue, and checks that it can take an entry for the file.
+static const char *prepare_entry(const Buffer *image, const DfsFile *file, DfsCatalogue *catalogue)
 {
-    DfsCatalogue catalogue;
-    const char *problem = dfs_read(image->arena, buffer_slice(image), &catalogue);
+    const char *problem = dfs_read(image->arena, buffer_slice(image), catalogue);
     if (problem)
         return problem;
-    if (dfs_find(&catalogue, file))
+    if (dfs_find(catalogue, file))
         return "the disc already has a file of that name";
-    if (catalogue.count == DFS_MOST_FILES)
+    if (catalogue->count == DFS_MOST_FILES)
         return text_format(image->arena,
                            "the disc already has %d files, which is all that DFS allows",
                            DFS_MOST_FILES);
+    return NULL;
+}
+
+static const char *too_full(Arena *arena, size_t excess)
+{
+    return text_format(arena, "the disc is too full for it by %zu byte%s", excess, plural(excess));
+}
+
+const char *dfs_append(Buffer *image, const DfsFile *file)
+{
+    DfsCatalogue catalogue;
+    const char *problem = prepare_entry(image, file, &catalogue);
+    if (problem)
+        return problem;
     size_t capacity = (size_t)catalogue.sectors * DFS_SECTOR;
     size_t end = image->size + file->contents.size;
     if (end > capacity)
-        return text_format(image->arena, "the disc is too full for it by %zu byte%s",
-                           end - capacity, plural(end - capacity));
-    insert_entry((uint8_t *)image->data, file, sectors_for(image->size));
+        return too_full(image->arena, end - capacity);
+    insert_entry((uint8_t *)image->data, 0, file, sectors_for(image->size));
     buffer_add(image, file->contents);
     buffer_extend(image, (size_t)sectors_for(end) * DFS_SECTOR - end);
     return NULL;
+}
+
+static bool is_free(const DfsCatalogue *catalogue, unsigned start, unsigned end)
+{
+    for (const DfsFile *file = catalogue->files; file < catalogue->files + catalogue->count; file++)
+        if (start < end_of(file) && file->sector < end)
+            return false;
+    return start >= CATALOGUE_SECTORS && end <= catalogue->sectors;
+}
+
+// The first sector of a place for the file, or 0.
+static unsigned find_room(const DfsCatalogue *catalogue, const DfsFile *file)
+{
+    unsigned size = sectors_for(file->contents.size);
+    unsigned preferred[] = {file->sector, end_of_files(catalogue)};
+    for (size_t i = 0; i < COUNT(preferred); i++)
+        if (is_free(catalogue, preferred[i], preferred[i] + size))
+            return preferred[i];
+    for (unsigned start = CATALOGUE_SECTORS; start < catalogue->sectors; start++)
+        if (is_free(catalogue, start, start + size))
+            return start;
+    return 0;
+}
+
+static const char *explain_no_room(Arena *arena, const DfsCatalogue *catalogue, size_t size)
+{
+    size_t room = 0;
+    for (unsigned sector = 0; sector < catalogue->sectors; sector++)
+        room += is_free(catalogue, sector, sector + 1) ? DFS_SECTOR : 0;
+    if (size > room)
+        return too_full(arena, size - room);
+    return "the disc's free space is in pieces too small for it; unpack it and pack it again";
+}
+
+const char *dfs_insert(Buffer *image, const DfsFile *file)
+{
+    DfsCatalogue catalogue;
+    const char *problem = prepare_entry(image, file, &catalogue);
+    if (problem)
+        return problem;
+    unsigned sector = find_room(&catalogue, file);
+    if (!sector)
+        return explain_no_room(image->arena, &catalogue, file->contents.size);
+
+    size_t index = 0;
+    while (index < catalogue.count && catalogue.files[index].sector > sector)
+        index++;
+    insert_entry((uint8_t *)image->data, index, file, sector);
+    size_t start = (size_t)sector * DFS_SECTOR;
+    size_t end = start + (size_t)sectors_for(file->contents.size) * DFS_SECTOR;
+    buffer_extend(image, end - MIN(end, image->size));
+    memset(image->data + start, 0, end - start);
+    memcpy(image->data + start, file->contents.data, file->contents.size);
+    return NULL;
+}
+
+void dfs_remove(Buffer *image, const DfsCatalogue *catalogue, const DfsFile *file)
+{
+    uint8_t *bytes = (uint8_t *)image->data;
+    size_t index = (size_t)(file - catalogue->files);
+    size_t later = (catalogue->count - index - 1) * ENTRY;
+    for (size_t sector = 0; sector < CATALOGUE_SECTORS; sector++) {
+        uint8_t *entry = bytes + sector * DFS_SECTOR + (index + 1) * ENTRY;
+        memmove(entry, entry + ENTRY, later);
+        memset(entry + later, 0, ENTRY);
+    }
+    bytes[ENTRY_BYTES] -= ENTRY;
+
+    // The contents go too, so that a shared image does not give them away, unless another entry
+    // names the same sectors.
+    DfsCatalogue others = *catalogue;
+    others.files[index] = others.files[--others.count];
+    if (file->contents.size && is_free(&others, file->sector, end_of(file)))
+        memset(bytes + (size_t)file->sector * DFS_SECTOR, 0, file->contents.size);
 }

@@ -5,6 +5,7 @@
 
 enum {
     DFS_SECTOR = 256,
+    DFS_TRACK_SECTORS = 10,
     DFS_SECTORS = 800,
     DFS_MOST_FILES = 31,
     DFS_LONGEST_NAME = 7,
@@ -42,3 +43,12 @@ const DfsFile *dfs_find(const DfsCatalogue *catalogue, const DfsFile *named);
 void dfs_format(Buffer *image, const char *title, unsigned boot_option, unsigned cycle);
 const char *dfs_start_from(Buffer *image, Slice template);
 const char *dfs_append(Buffer *image, const DfsFile *file);
+
+// Changes the capacity that the catalogue declares.
+void dfs_set_sectors(Buffer *image, unsigned sectors);
+
+// Edits, which leave every other file on its sectors. A file goes at its own `sector` if that is
+// free, else after the last file, else in a gap.
+const char *dfs_insert(Buffer *image, const DfsFile *file);
+// `file` is an entry of `catalogue`, which is the image's.
+void dfs_remove(Buffer *image, const DfsCatalogue *catalogue, const DfsFile *file);
