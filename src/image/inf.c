@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define AWKWARD " /\\:*?\"<>|"
+
 enum { ACCESS_LOCKED = 0x08, LONGEST_LINE = 4096 };
 
 const char *inf_escape(Arena *arena, const char *text, const char *reserved)
@@ -39,7 +41,7 @@ const char *inf_host_name(Arena *arena, const char *name)
     if (!name[0])
         return "%20";
     bool dot_misleads = name[0] == '.' || path_has_extension(name, ".inf");
-    const char *host = inf_escape(arena, name, dot_misleads ? "./\\:*?\"<>|" : "/\\:*?\"<>|");
+    const char *host = inf_escape(arena, name, dot_misleads ? "." AWKWARD : AWKWARD);
     return host[0] == '-' ? text_format(arena, "%%2D%s", host + 1) : host;
 }
 

@@ -25,8 +25,6 @@ enum {
     BLOCK_LOCKED = 0x01,
     BLOCK_EMPTY = 0x40,
     BLOCK_LAST = 0x80,
-    // The tape filing system numbers blocks with 16 bits, but lave must read back what it writes.
-    LARGEST_FILE = UEF_LARGEST / 2,
 };
 
 // CRC-16/XMODEM, with its bytes swapped: a tape holds it high byte first.
@@ -264,8 +262,9 @@ const char *uef_write_blocks(Buffer *image, const Member *file)
     if (!size || size > UEF_LONGEST_NAME)
         return text_format(image->arena, "a name has 1 to %d characters, not %zu", UEF_LONGEST_NAME,
                            size);
-    if (file->contents.size > LARGEST_FILE)
-        return text_format(image->arena, "it is larger than %d MiB", LARGEST_FILE >> 20);
+    // With their headers and carrier, blocks take up to a fifth more than their data.
+    if (image->size + file->contents.size + file->contents.size / 5 + BLOCK_SIZE > UEF_LARGEST)
+        return text_format(image->arena, "the tape would pass %d MiB", UEF_LARGEST >> 20);
     write_block(image, file, 0);
     for (size_t number = 1; number * BLOCK_SIZE < file->contents.size; number++) {
         write_number_chunk(image, CHUNK_CARRIER, ONE_SECOND_OF_CARRIER, 2);

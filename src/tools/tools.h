@@ -22,4 +22,6 @@ const Tool *tool_find(const char *name);
 Status tool_run(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key);
 
 extern const Tool asm_tool;
+extern const Tool pack_tool;
+extern const Tool image_tool;
 extern const Tool gfx_tool;
