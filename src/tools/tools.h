@@ -24,4 +24,5 @@ Status tool_run(const Tool *tool, Job *job, Strings arguments, const char *conte
 extern const Tool asm_tool;
 extern const Tool pack_tool;
 extern const Tool image_tool;
+extern const Tool patch_tool;
 extern const Tool gfx_tool;
