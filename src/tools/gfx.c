@@ -127,7 +127,7 @@ static bool describe_storage(Diagnostics *diagnostics, const Request *request, S
                         &storage->tile_count);
 }
 
-// A list of colours has no dot or @, and a file's name is sure to.
+// A list of colours has no dot or @, so anything that does is a place.
 static Status load_palettes(Files *files, const char *text, size_t layer, Storage *storage)
 {
     Diagnostics *diagnostics = files->diagnostics;

@@ -11,15 +11,14 @@ import shutil
 import struct
 import subprocess
 import tempfile
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-HERE = Path(__file__).resolve().parent
+import png_file
 
-Colour = tuple[int, int, int]
+HERE = Path(__file__).resolve().parent
 
 
 class EmulatorError(AssertionError):
@@ -34,27 +33,17 @@ class Screen:
     height: int
     rgb: bytes
 
-    def pixel(self, x: int, y: int) -> Colour:
+    def pixel(self, x: int, y: int) -> png_file.Colour:
         at = (y * self.width + x) * 3
         return self.rgb[at], self.rgb[at + 1], self.rgb[at + 2]
 
     def save(self, path: str | Path, x_scale: int = 1, y_scale: int = 1) -> None:
         """Writes a PNG, with each pixel repeated as the scales say."""
-
-        def chunk(body: bytes) -> bytes:
-            return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-        def row(y: int) -> bytes:
-            return b"\0" + b"".join(bytes(self.pixel(x, y)) * x_scale for x in range(self.width))
-
-        size = struct.pack(">II", self.width * x_scale, self.height * y_scale)
-        rows = b"".join(row(y) * y_scale for y in range(self.height))
-        Path(path).write_bytes(
-            b"\x89PNG\r\n\x1a\n"
-            + chunk(b"IHDR" + size + bytes([8, 2, 0, 0, 0]))
-            + chunk(b"IDAT" + zlib.compress(rows, 9))
-            + chunk(b"IEND")
-        )
+        rows = [
+            b"".join(bytes(self.pixel(x, y // y_scale)) * x_scale for x in range(self.width))
+            for y in range(self.height * y_scale)
+        ]
+        Path(path).write_bytes(png_file.encode(self.width * x_scale, rows))
 
 
 class Machine:

@@ -1,5 +1,5 @@
-/* A headless NES (Nestopia's libretro core) behind the line protocol that README.md describes.
- * Usage: nes_host pal|ntsc IMAGE */
+// A headless NES (Nestopia's libretro core) behind the line protocol that README.md describes.
+// Usage: nes_host pal|ntsc IMAGE
 
 #include <libretro-common/libretro.h>
 #include <stdio.h>
@@ -8,11 +8,11 @@
 
 enum { WIDTH = 256, HEIGHT = 240, SAVE_RAM = 0x6000, MAX_IMAGE = 4 << 20, MAX_LINE = 32768 };
 
-/* In the order of libretro's joypad bits. */
+// In the order of libretro's joypad bits.
 static const char *const buttons[] = {"B",    "",     "SELECT", "START", "UP",
                                       "DOWN", "LEFT", "RIGHT",  "A"};
 
-/* libretro's callbacks take no context, so the machine's state has to be static. */
+// libretro's callbacks take no context, so the machine's state has to be static.
 static const char *region;
 static bool held[sizeof buttons / sizeof *buttons];
 static uint32_t frame[HEIGHT][WIDTH];
@@ -23,7 +23,9 @@ static const char *option(const char *name)
         return region;
     if (strcmp(name, "nestopia_overscan_v") == 0 || strcmp(name, "nestopia_overscan_h") == 0)
         return "disabled";
-    /* A real console starts with junk in RAM. */
+    if (strcmp(name, "nestopia_nospritelimit") == 0)
+        return "disabled";
+    // A real console starts with junk in RAM.
     if (strcmp(name, "nestopia_ram_power_state") == 0)
         return "0xFF";
     return NULL;
@@ -92,7 +94,7 @@ static bool power_on(const char *path)
     return true;
 }
 
-/* The console's RAM or the cartridge's, if one of them holds the whole range. */
+// The console's RAM or the cartridge's, if one of them holds the whole range.
 static uint8_t *memory(size_t address, size_t length)
 {
     unsigned kind = address < SAVE_RAM ? RETRO_MEMORY_SYSTEM_RAM : RETRO_MEMORY_SAVE_RAM;
