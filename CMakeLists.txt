@@ -60,6 +60,8 @@ foreach(target lave_core lave)
         $<$<BOOL:${LAVE_WERROR}>:-Werror>)
 endforeach()
 
+include(cmake/packaging.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)
