@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(lave VERSION 0.1.0 LANGUAGES C)
 
 option(LAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LAVE_FUZZ "Build the fuzz targets for libFuzzer; needs clang" OFF)
 option(LAVE_WERROR "Treat the compiler's warnings as errors" OFF)
 option(LAVE_STATIC "Link statically, which halves the time that lave takes to start" ON)
 
@@ -12,6 +13,10 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+if(LAVE_FUZZ)
+    set(LAVE_SANITIZE ON)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(LAVE_SANITIZE)
     set(LAVE_STATIC OFF)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

@@ -19,3 +19,5 @@ foreach(source ${end_to_end_tests})
              WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
     set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "LAVE=$<TARGET_FILE:lave>")
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,15 @@
+add_executable(fuzz main.c binary.c text.c)
+target_link_libraries(fuzz PRIVATE lave_core)
+if(LAVE_FUZZ)
+    target_compile_definitions(fuzz PRIVATE LAVE_FUZZ)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+# Every build runs each target on its seeds, which include the inputs that have found faults.
+file(GLOB folders CONFIGURE_DEPENDS seeds/*)
+foreach(folder ${folders})
+    get_filename_component(name "${folder}" NAME)
+    file(GLOB seeds CONFIGURE_DEPENDS "${folder}/*")
+    add_test(NAME fuzz/${name} COMMAND fuzz ${seeds})
+    set_tests_properties(fuzz/${name} PROPERTIES ENVIRONMENT FUZZ_TARGET=${name})
+endforeach()

@@ -1,0 +1,97 @@
+// Targets for languages and other text.
+#include "fuzz.h"
+
+#include "base/path.h"
+#include "basic/tokenise.h"
+#include "dialect/dialect.h"
+#include "gfx/equb.h"
+#include "image/inf.h"
+#include "patch/unified.h"
+
+// A failure has an error to show for it, and a success has none.
+static void require_explained(bool succeeded, const Diagnostics *diagnostics)
+{
+    REQUIRE(succeeded == !diagnostics->errors);
+    Buffer messages = buffer_new(diagnostics->arena);
+    diagnostics_render(diagnostics, (DiagnosticStyle){0}, &messages);
+}
+
+// Every path but "missing" holds the same.
+static const char *read_any(void *context, const char *path, Slice *contents)
+{
+    *contents = *(const Slice *)context;
+    return text_equal(path, "missing") ? "No such file" : NULL;
+}
+
+static const char *read_source(void *context, const char *path, Slice *contents)
+{
+    const Slice *files = context;
+    *contents = files[!text_equal(path, "main")];
+    return NULL;
+}
+
+// The source, then what any other file holds.
+void fuzz_dialect(Arena *arena, Slice input)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Slice source = take_first_file(arena, &input);
+    Slice files[] = {source, {slice_string(arena, input), input.size}};
+    Buffer log = buffer_new(arena);
+    DialectOptions options = {
+        .source = "main",
+        .default_output = "out",
+        .listing = source.size & 1 ? LISTING_ON : LISTING_IF_VERBOSE,
+        .has_disc = true,
+        .detail = source.size & 2 ? DETAIL_STATEMENTS : DETAIL_BYTES,
+        .time_is_utc = true,
+        .files = {read_source, files},
+        .log = &log,
+    };
+    bool assembled = dialect_assemble(&options, NEW(arena, Program), &diagnostics);
+    require_explained(assembled, &diagnostics);
+}
+
+void fuzz_tokenise(Arena *arena, Slice input)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Slice program;
+    bool tokenised = basic_tokenise("listing", input, &program, &diagnostics);
+    require_explained(tokenised, &diagnostics);
+}
+
+void fuzz_inf(Arena *arena, Slice input)
+{
+    Member file = {0};
+    Member again = {0};
+    if (inf_read(arena, input, &file) || slice_of(file.name).size > 100)
+        return;
+    REQUIRE(!inf_read(arena, inf_write(arena, &file), &again));
+    REQUIRE(text_equal(again.name, file.name) && again.locked == file.locked);
+    REQUIRE(again.load == file.load && again.exec == file.exec);
+}
+
+// What each file holds, then the patch.
+void fuzz_unified(Arena *arena, Slice input)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Slice file = take_first_file(arena, &input);
+    PatchedFiles changed = {0};
+    bool applied =
+        unified_apply(&diagnostics, "patch", input, (FileReader){read_any, &file}, &changed);
+    require_explained(applied, &diagnostics);
+    vec_each (result, &changed)
+        REQUIRE(path_is_inside(path_clean(arena, result->path)));
+}
+
+void fuzz_equb(Arena *arena, Slice input)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    EqubBlock block;
+    EqubBlock again;
+    const char *label = input.size % 2 ? "data" : NULL;
+    if (!equb_read(&diagnostics, "source", input, label, &block))
+        return;
+    Slice bytes = slice_part(input, 0, 1 + input.size % 23);
+    REQUIRE(equb_read(&diagnostics, "source", equb_replace(arena, &block, bytes), label, &again));
+    REQUIRE(slice_equal(again.bytes, bytes));
+}
