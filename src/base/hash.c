@@ -4,6 +4,7 @@
 #include "base/os.h"
 
 #include <nettle/base16.h>
+#include <nettle/sha1.h>
 #include <nettle/sha2.h>
 #include <zlib.h>
 
@@ -58,6 +59,23 @@ uint32_t hash_crc32(Slice bytes)
     return (uint32_t)crc32_z(0, slice_bytes(bytes), bytes.size);
 }
 
+static const char *digest_text(Arena *arena, const uint8_t *digest, size_t size)
+{
+    char *text = arena_alloc(arena, BASE16_ENCODE_LENGTH(size) + 1);
+    base16_encode_update(text, size, digest);
+    return text;
+}
+
+const char *hash_sha1(Arena *arena, Slice bytes)
+{
+    struct sha1_ctx context;
+    uint8_t digest[SHA1_DIGEST_SIZE];
+    sha1_init(&context);
+    sha1_update(&context, bytes.size, slice_bytes(bytes));
+    sha1_digest(&context, sizeof digest, digest);
+    return digest_text(arena, digest, sizeof digest);
+}
+
 const char *hash_sha256(Arena *arena, Slice bytes)
 {
     struct sha256_ctx context;
@@ -65,7 +83,5 @@ const char *hash_sha256(Arena *arena, Slice bytes)
     sha256_init(&context);
     sha256_update(&context, bytes.size, slice_bytes(bytes));
     sha256_digest(&context, sizeof digest, digest);
-    char *text = arena_alloc(arena, BASE16_ENCODE_LENGTH(sizeof digest) + 1);
-    base16_encode_update(text, sizeof digest, digest);
-    return text;
+    return digest_text(arena, digest, sizeof digest);
 }

@@ -31,3 +31,5 @@ static inline bool hash_equal(Hash a, Hash b)
 uint32_t hash_crc32(Slice bytes);
 // 64 lower-case hexadecimal digits.
 const char *hash_sha256(Arena *arena, Slice bytes);
+// 40 of them, as git names its objects.
+const char *hash_sha1(Arena *arena, Slice bytes);

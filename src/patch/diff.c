@@ -201,9 +201,12 @@ static bool read_git_header_line(Parser *parser, Change *change)
         change->kind = CHANGE_CREATE;
     } else if (slice_starts(line, SLICE("deleted file mode "))) {
         change->kind = CHANGE_DELETE;
+    } else if (take_prefix(&line, SLICE("index "))) {
+        slice_split(&line, '.', &change->binary.old_id);
+        take_prefix(&line, SLICE("."));
+        slice_split(&line, ' ', &change->binary.new_id);
     } else {
-        return slice_starts(line, SLICE("index ")) ||
-               slice_contains(line, SLICE("milarity index ")) ||
+        return slice_contains(line, SLICE("milarity index ")) ||
                slice_starts(line, SLICE("old mode ")) || slice_starts(line, SLICE("new mode "));
     }
     return true;
@@ -231,7 +234,27 @@ static bool read_file_names(Parser *parser, Change *change)
     return true;
 }
 
-// change = ["diff --git" ... header-line*] ["--- " NAME "+++ " NAME hunk+]
+// binary = "GIT binary patch" ("literal " | "delta ") SIZE base-85-line+
+// The reverse change comes next, and is passed over.
+static bool read_binary(Parser *parser, GitBinary *binary)
+{
+    advance(parser);
+    Slice header = parser->line;
+    binary->is_delta = take_prefix(&header, SLICE("delta "));
+    if ((!binary->is_delta && !take_prefix(&header, SLICE("literal "))) ||
+        !read_count(&header, &binary->size))
+        return fail(parser, "expected 'literal' or 'delta', and a size");
+    binary->deflated = buffer_new(parser->arena);
+    advance(parser);
+    do {
+        if (!git_binary_add_line(binary, parser->line))
+            return fail(parser, "the patch's binary data is damaged");
+        advance(parser);
+    } while (parser->line.size);
+    return true;
+}
+
+// change = ["diff --git" ... header-line*] [binary | "--- " NAME "+++ " NAME hunk+]
 static bool read_change(Parser *parser, Change *change)
 {
     *change = (Change){.number = parser->number};
@@ -242,6 +265,8 @@ static bool read_change(Parser *parser, Change *change)
             if (slice_contains(parser->line, SLICE("mode 120000")))
                 return fail(parser, "a patch cannot make or remove a symbolic link");
     }
+    if (slice_equal(parser->line, SLICE("GIT binary patch")))
+        return read_binary(parser, &change->binary);
     if (!at_file_names(parser))
         return true;
     if (!read_file_names(parser, change))
@@ -259,9 +284,8 @@ static bool read_change(Parser *parser, Change *change)
 
 static const char *unusable_line(Slice line)
 {
-    if (slice_equal(line, SLICE("GIT binary patch")) ||
-        (slice_starts(line, SLICE("Binary files ")) && slice_contains(line, SLICE(" differ"))))
-        return "a source patch cannot change a binary file";
+    if (slice_starts(line, SLICE("Binary files ")) && slice_contains(line, SLICE(" differ")))
+        return "the patch lacks this binary file's contents; git diff --binary includes them";
     if (slice_starts(line, SLICE("@@ -")))
         return "this hunk does not follow a file's names or another hunk";
     return NULL;

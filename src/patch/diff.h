@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "patch/git_binary.h"
 
 enum { DIFF_LARGEST = 32 << 20, DIFF_MOST_LINES = 2000000 };
 
@@ -27,6 +28,7 @@ typedef struct {
     const char *new_name;
     bool is_git;
     VEC(Hunk) hunks;
+    GitBinary binary; // in place of hunks, if it has data
 } Change;
 
 typedef VEC(Change) Changes;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Each change copies its file, so a patch that returns to a large file again and again is stopped.
-enum { MOST_BYTES_PATCHED = 256 << 20 };
+enum { MOST_BYTES_PATCHED = 128 << 20 };
 
 // Which of a change's names is the file's path. `diff -u x.orig x` gives it as the new name, and
 // `diff -ru old new` as what the names end with.
@@ -111,6 +111,25 @@ static bool check_inside(const Patcher *patcher, Location at, const char *path)
            report_error(patcher->diagnostics, at, "'%s' is not a file inside the project", path);
 }
 
+static bool change_contents(Patcher *patcher, const Change *change, const char *path,
+                            Slice *contents)
+{
+    Diagnostics *diagnostics = patcher->diagnostics;
+    Location at = {patcher->name, change->number};
+    patcher->bytes_patched += contents->size;
+    if (change->binary.deflated.size) {
+        const char *problem = git_binary_apply(patcher->arena, &change->binary, contents);
+        if (problem)
+            return report_error(diagnostics, at, "cannot patch '%s': %s", path, problem);
+    } else if (!hunks_apply(diagnostics, patcher->name, change, path, contents)) {
+        return false;
+    }
+    patcher->bytes_patched += contents->size + change->binary.size;
+    return patcher->bytes_patched <= MOST_BYTES_PATCHED ||
+           report_error(diagnostics, at, "the patch reads and writes more than %d MiB of files",
+                        MOST_BYTES_PATCHED >> 20);
+}
+
 static bool apply_change(Patcher *patcher, const Change *change)
 {
     Diagnostics *diagnostics = patcher->diagnostics;
@@ -127,11 +146,7 @@ static bool apply_change(Patcher *patcher, const Change *change)
     if (problem)
         return report_error(diagnostics, at, "cannot patch '%s': %s%s", from, problem,
                             change->kind == CHANGE_EDIT ? "" : "; is the patch already applied?");
-    patcher->bytes_patched += contents.size;
-    if (patcher->bytes_patched > MOST_BYTES_PATCHED)
-        return report_error(diagnostics, at, "the patch goes through more than %d MiB of files",
-                            MOST_BYTES_PATCHED >> 20);
-    if (!hunks_apply(diagnostics, patcher->name, change, from, &contents))
+    if (!change_contents(patcher, change, from, &contents))
         return false;
 
     Slice existing;

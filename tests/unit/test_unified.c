@@ -97,6 +97,8 @@ static const char *const refusals[][3] = {
     {"a\n", HEADER "@@ nonsense\n", "expected a hunk's header"},
     {"a\n", HEADER "words\n", "expected a hunk after"},
     {"a\n", "@@ -1 +1 @@\n-a\n+b\n", "does not follow"},
+    {"", "diff --git a/f b/f\nGIT binary patch\nliteral 1\nA12345\n", "data is damaged"},
+    {"", "diff --git a/f b/f\nGIT binary patch\nliteral 1\nA123\n", "mod.patch:4: error"},
     {"a\n", "1c1\n< a\n---\n> b\n", "not a unified diff"},
     {"a\n", "\xFF\xFE-", "UTF-16"},
 };
@@ -127,6 +129,46 @@ START_TEST(git_makes_moves_and_copies_files)
     ck_assert_str_eq(result("g"), "1\n");
     ck_assert_str_eq(result("an empty"), "");
     ck_assert_str_eq(result("\xC3\xA9"), "e\n");
+}
+
+START_TEST(git_changes_binary_files)
+{
+    static const char patch[] =
+        "diff --git a/f b/f\n"
+        "index d02e146342e3815908a6a636aec6974488c97304..c7bcd1df31de999f10c64ab3d56f04eeee9c6412 "
+        "100644\n"
+        "GIT binary patch\n"
+        "delta 16\n"
+        "Xcmcb_eU*E|9wz3z)bh=Hn8cU\?IxYqS\n"
+        "\n"
+        "delta 12\n"
+        "Tcmcc0eTjR+9;VIvnZ%d@BzOe5\n"
+        "\n"
+        "diff --git a/g b/g\n"
+        "new file mode 100644\n"
+        "index 0000000000000000000000000000000000000000..8c884276b4507274b231d21db97f162071ede02d\n"
+        "GIT binary patch\n"
+        "literal 5\n"
+        "McmYc*N-fR+00u|`82|tP\n"
+        "\n"
+        "literal 0\n"
+        "HcmV\?d00001\n"
+        "\n";
+    Buffer old = buffer_new(arena);
+    for (int i = 0; i < 400; i++)
+        buffer_format(&old, "%d,", i);
+    give("f", old.data);
+    ck_assert_msg(apply(patch), "%s", messages());
+    ck_assert_str_eq(result("f"), text_format(arena, "%.700snew%s", old.data, old.data + 700));
+    ck_assert_str_eq(result("g"), "fresh");
+
+    ck_assert(!apply(patch));
+    assert_contains(messages(), "already applied");
+    changed.count = 0;
+    old.data[0] = '1';
+    give("f", old.data);
+    ck_assert(!apply(patch));
+    assert_contains(messages(), "not the one that the patch was made from");
 }
 
 START_TEST(a_new_file_is_named_as_its_neighbours_are)
@@ -173,6 +215,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_patch_is_applied, 0, COUNT(edits));
     tcase_add_loop_test(tests, a_patch_is_refused_with_its_cause, 0, COUNT(refusals));
     tcase_add_test(tests, git_makes_moves_and_copies_files);
+    tcase_add_test(tests, git_changes_binary_files);
     tcase_add_test(tests, a_new_file_is_named_as_its_neighbours_are);
     tcase_add_test(tests, patches_stack);
     tcase_add_loop_test(tests, moved_hunks_are_found, 0, 20);
