@@ -80,10 +80,9 @@ static size_t entry_index(const Container *disc, const Member *file)
     return index;
 }
 
-static const char *edit_disc(Arena *arena, const Container *disc, const Member *old,
+static const char *edit_disc(Arena *arena, const Container *disc, unsigned side, const Member *old,
                              const Member *file, Slice *image)
 {
-    unsigned side = old ? old->side : file->side;
     Slice sides[DSD_SIDES];
     container_sides(arena, disc, sides);
     Buffer edited = buffer_new(arena);
@@ -213,16 +212,17 @@ const char *container_build(Arena *arena, Container *container, const Member **c
 }
 
 // Either `old` or `file` may be null.
-static const char *edit(Arena *arena, Container *container, const Member *old, const Member *file)
+static const char *edit(Arena *arena, Container *container, unsigned side, const Member *old,
+                        const Member *file)
 {
-    Slice image;
+    Slice image = {0};
     const char *problem = NULL;
     if (container->kind == CONTAINER_UEF)
         problem = edit_tape(arena, container, old, file, &image);
     else if (container->kind == CONTAINER_INES)
         problem = edit_cartridge(arena, container, old, file, &image);
     else
-        problem = edit_disc(arena, container, old, file, &image);
+        problem = edit_disc(arena, container, side, old, file, &image);
     if (problem)
         return problem;
     Container edited;
@@ -236,10 +236,10 @@ static const char *edit(Arena *arena, Container *container, const Member *old, c
 const char *container_put(Arena *arena, Container *container, const Member *old, const Member *file)
 {
     const char *problem = check_side(container, file);
-    return problem ? problem : edit(arena, container, old, file);
+    return problem ? problem : edit(arena, container, file->side, old, file);
 }
 
 const char *container_remove(Arena *arena, Container *container, const Member *old)
 {
-    return edit(arena, container, old, NULL);
+    return edit(arena, container, old->side, old, NULL);
 }

@@ -10,6 +10,9 @@
 #define CONTENTS_FILE "contents.txt"
 #define SECOND_SIDE "drive2"
 
+// So that a wrong folder is refused before it is all read.
+enum { MOST_FILES = 4096, MOST_BYTES = 64 << 20 };
+
 static FileKind kind_of(const Job *job, const char *path)
 {
     const File *made =
@@ -107,16 +110,25 @@ typedef struct {
     unsigned side;
 } Gatherer;
 
-// A tape may repeat a name, so one that is being put back together keeps its repeats.
+// A tape may repeat a name, so one that is being put back together keeps its repeats. A disc
+// refuses them for itself.
 static bool add_member(Gatherer *gatherer, const Member *file, bool may_repeat)
 {
     Container *image = gatherer->image;
-    if (image->kind == CONTAINER_UEF && !may_repeat)
-        vec_each (other, &image->members)
-            if (member_is_named(other, file->name, file->side))
-                return report_error(gatherer->job->diagnostics, NOWHERE,
-                                    "cannot pack '%s': the tape already has a file of that name",
-                                    file->name);
+    Diagnostics *diagnostics = gatherer->job->diagnostics;
+    size_t size = file->contents.size;
+    may_repeat |= image->kind != CONTAINER_UEF;
+    vec_each (other, &image->members) {
+        size += other->contents.size;
+        if (!may_repeat && member_is_named(other, file->name, file->side))
+            return report_error(diagnostics, NOWHERE,
+                                "cannot pack '%s': the tape already has a file of that name",
+                                file->name);
+    }
+    if (image->members.count == MOST_FILES || size > MOST_BYTES)
+        return report_error(diagnostics, NOWHERE,
+                            "cannot pack '%s': no image holds more than %d files or %d MiB",
+                            file->name, MOST_FILES, MOST_BYTES >> 20);
     vec_push(gatherer->job->arena, &image->members, *file);
     return true;
 }
@@ -152,7 +164,8 @@ static bool gather_image(Gatherer *gatherer, const char *path)
             volumes[side] = source.volumes[side - gatherer->side];
     vec_each (file, &source.members) {
         file->side += gatherer->side;
-        add_member(gatherer, file, true);
+        if (!add_member(gatherer, file, true))
+            return false;
     }
     return true;
 }
@@ -247,28 +260,42 @@ static bool gather_folder(Gatherer *gatherer, const char *folder)
     return gather_folder(gatherer, second);
 }
 
-// So that `lave pack -o a.ssd folder/*` works: what only describes other files is passed over.
-static bool is_description(const Job *job, const char *path)
+// A sidecar stands for its file. Null if that is an operand too, as it is in `folder/*`.
+static const char *resolve_sidecar(const Job *job, Strings operands, const char *path)
 {
     if (!path_has_extension(path, ".inf"))
-        return text_equal(path_name(path), CONTENTS_FILE);
+        return path;
     const char *described = slice_string(job->arena, (Slice){path, strlen(path) - strlen(".inf")});
-    return kind_of(job, described) == FILE_REGULAR;
+    return strings_contain(operands, described) ? NULL : described;
 }
 
-bool host_gather(Job *job, const char *operand, unsigned side, Container *image, const char *path)
+static bool gather_operand(Gatherer gatherer, const char *operand)
 {
-    Gatherer gatherer = {job, image, os_file_info(workspace_tree_path(job->workspace, path)), side};
-    FileKind kind = kind_of(job, operand);
+    FileKind kind = kind_of(gatherer.job, operand);
     ContainerKind format = container_kind_by_name(operand);
     if (kind == FILE_FOLDER) {
         gatherer.side |=
-            image->kind == CONTAINER_DSD && text_equal(path_name(operand), SECOND_SIDE);
+            text_equal(path_name(operand), SECOND_SIDE) && gatherer.image->kind == CONTAINER_DSD;
         return gather_folder(&gatherer, operand);
     }
     if (kind == FILE_REGULAR && format != CONTAINER_NONE && format != CONTAINER_INES)
         return gather_image(&gatherer, operand);
-    return is_description(job, operand) || gather_file(&gatherer, operand, false);
+    if (text_equal(path_name(operand), CONTENTS_FILE))
+        return read_contents_file(&gatherer, operand, &(Strings){0});
+    return gather_file(&gatherer, operand, false);
+}
+
+bool host_gather(Job *job, Strings operands, unsigned side, Container *image, const char *path)
+{
+    Gatherer gatherer = {job, image, os_file_info(workspace_tree_path(job->workspace, path)), side};
+    vec_each (operand, &operands) {
+        const char *resolved = kind_of(job, *operand) == FILE_REGULAR
+                                   ? resolve_sidecar(job, operands, *operand)
+                                   : *operand;
+        if (resolved && !gather_operand(gatherer, resolved))
+            return false;
+    }
+    return true;
 }
 
 // Unpacking

@@ -74,17 +74,19 @@ static Status run(Job *job, Strings arguments)
         return STATUS_USAGE;
     Container image = {container_kind_by_name(options.output)};
     for (unsigned side = 0; side < DSD_SIDES; side++)
-        vec_each (operand, &options.operands[side])
-            if (!host_gather(job, *operand, side, &image, options.output))
-                return STATUS_ERROR;
+        if (!host_gather(job, options.operands[side], side, &image, options.output))
+            return STATUS_ERROR;
     if (!apply_options(job, &options, image.volumes))
         return STATUS_USAGE;
 
     const Member *culprit;
     const char *problem = container_build(job->arena, &image, &culprit);
     if (problem) {
-        report_error(job->diagnostics, IN_FILE(options.output), "cannot pack '%s': %s",
-                     culprit ? member_full_name(job->arena, culprit) : options.output, problem);
+        report_error(job->diagnostics, IN_FILE(options.output), "cannot pack %s: %s",
+                     culprit
+                         ? text_format(job->arena, "'%s'", member_full_name(job->arena, culprit))
+                         : "this image",
+                     problem);
         return STATUS_ERROR;
     }
     job_write(job, options.output, image.bytes);

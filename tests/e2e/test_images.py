@@ -75,6 +75,9 @@ class Discs(ImageTest):
         self.lave("image", "get", "d.ssd", "-o", "out")
         self.lave("pack", "-o", "e.ssd", *sorted((self.folder / "out").iterdir()))
         self.assertEqual(self.names("e.ssd"), ["D.Bee", "$.Z"])
+        self.assertIn("A LONG TITLE", self.lave("image", "ls", "e.ssd").stdout)
+        self.lave("pack", "-o", "e.ssd", "out/Z.inf")
+        self.assertEqual(self.names("e.ssd"), ["$.Z"])
 
     def test_one_file_comes_out_with_its_sidecar(self):
         self.lave("image", "get", "d.ssd", "d.bee", "-o", "out")
@@ -174,6 +177,7 @@ class Tapes(ImageTest):
             self.assertIn(chunk(0x100, data), self.read("t.uef"))
         self.assert_packs_back("t.uef")
         self.refused("pack", "-o", "t.uef", "a", "e=A", because="already has a file")
+        self.refused("pack", "-o", "t.uef", *(f"e={n}" for n in range(4097)), because="4096 files")
         self.refused("pack", "-o", "t.uef", "a=ElevenChars", because="1 to 10 characters")
 
     def test_zipped_and_oddly_chunked_tapes_are_read(self):
