@@ -17,15 +17,16 @@ void *os_map(size_t size);
 void os_unmap(void *memory, size_t size);
 // Null if the variable is unset or empty.
 const char *os_variable(const char *name);
-// The environment as a null-terminated array, without the named variables.
-const char *const *os_environment_without(Arena *arena, const char *const *names, size_t count);
+// The environment as a null-terminated array. Each change is NAME=VALUE, or NAME to remove it.
+const char *const *os_environment_with(Arena *arena, Strings changes);
 // A path that names the running executable.
 const char *os_own_program(void);
 // While held, the signals that ask a process to end wait.
 void os_hold_signals(bool hold);
 unsigned os_processor_count(void);
 int64_t os_time(void);
-double os_monotonic_seconds(void);
+// Nanoseconds since 1970, by the coarse clock that stamps files.
+int64_t os_file_clock(void);
 void os_sleep(unsigned milliseconds);
 bool os_is_terminal(int descriptor);
 
@@ -48,6 +49,7 @@ typedef struct {
     uint64_t size;
     int64_t modified; // nanoseconds
     int64_t changed;
+    int64_t accessed;
     uint32_t mode;
     FileKind kind;
 } FileInfo;
@@ -65,6 +67,8 @@ bool os_file_holds(const char *path, Slice contents);
 int os_write(int descriptor, Slice bytes);
 // Writes in place, so it is only for files that nothing else can see yet.
 int os_write_file(const char *path, Slice contents, uint32_t mode);
+
+int os_copy_file(const char *from, const char *to, uint32_t mode);
 
 // A file replaced in two moves, so that readers see the old contents or the new, and so that a set
 // of files can be staged before any is committed.
@@ -84,6 +88,7 @@ bool os_is_abandoned_file(const char *name);
 int os_make_folders(Arena *arena, const char *path);
 // Sorted, without "." and "..".
 int os_list_folder(Arena *arena, const char *path, Strings *names);
+int os_make_link(const char *target, const char *path);
 int os_remove_file(const char *path);
 // Sets the modification time to now, or to nanoseconds since 1970.
 void os_touch_file(const char *path);
@@ -138,6 +143,9 @@ typedef struct {
 
 // Runs a command to its end and collects what it printed.
 int os_run(Arena *arena, Command command, Outcome *outcome);
+
+// Starts a process group whose members are killed on os_wait or when lave dies, even by SIGKILL.
+int os_start_group(Arena *arena, Process *leader);
 
 // A temporary folder with a keeper process, which removes it and stops the commands in `group` when
 // it is closed or when lave dies, even by SIGKILL.

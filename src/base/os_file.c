@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +42,7 @@ FileInfo os_file_info(const char *path)
         .size = (uint64_t)status.st_size,
         .modified = nanoseconds(status.st_mtim),
         .changed = nanoseconds(status.st_ctim),
+        .accessed = nanoseconds(status.st_atim),
         .mode = status.st_mode & 0777,
         .kind = S_ISREG(status.st_mode) ? FILE_REGULAR : other,
     };
@@ -166,6 +168,21 @@ int os_write_file(const char *path, Slice contents, uint32_t mode)
     return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode), contents);
 }
 
+int os_copy_file(const char *from, const char *to, uint32_t mode)
+{
+    int source = -1;
+    size_t size = 0;
+    int error = open_regular(from, &source, &size);
+    if (error)
+        return error;
+    int target = open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    for (ssize_t count = 1; target >= 0 && count > 0;)
+        error = error_if((count = sendfile(target, source, NULL, OS_LARGEST_FILE)) < 0);
+    int close_error = write_and_close(target, SLICE(""));
+    close(source);
+    return error ? error : close_error;
+}
+
 int os_stage_file(Arena *arena, const char *path, Slice contents, StagedFile *staged)
 {
     *staged = (StagedFile){path, NULL, contents};
@@ -241,6 +258,11 @@ int os_list_folder(Arena *arena, const char *path, Strings *names)
     closedir(folder);
     strings_sort(*names);
     return 0;
+}
+
+int os_make_link(const char *target, const char *path)
+{
+    return error_if(symlink(target, path) != 0);
 }
 
 int os_remove_file(const char *path)

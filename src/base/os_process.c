@@ -168,6 +168,11 @@ static int start_watcher(Arena *arena, const char *script, const char *argument,
     return os_start(arena, &command, process);
 }
 
+int os_start_group(Arena *arena, Process *leader)
+{
+    return start_watcher(arena, "kill -KILL 0", "", leader);
+}
+
 int os_work_folder_open(Arena *arena, WorkFolder *folder)
 {
     *folder = (WorkFolder){0};
@@ -175,7 +180,7 @@ int os_work_folder_open(Arena *arena, WorkFolder *folder)
     char *path = text_format(arena, "%s/lave-XXXXXX", parent ? parent : "/tmp");
     if (!mkdtemp(path))
         return errno;
-    int error = start_watcher(arena, "kill -KILL 0", "", &folder->leader);
+    int error = os_start_group(arena, &folder->leader);
     // A command may still be writing as it is killed, and may have left folders read-only.
     if (!error)
         error = start_watcher(arena,

@@ -53,18 +53,27 @@ const char *os_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-const char *const *os_environment_without(Arena *arena, const char *const *names, size_t count)
+static bool is_changed(const char *entry, Strings changes)
 {
-    Strings kept = {0};
-    for (char **entry = environ; *entry; entry++) {
-        size_t i = 0;
-        while (i < count && !(text_starts(*entry, names[i]) && (*entry)[strlen(names[i])] == '='))
-            i++;
-        if (i == count)
-            vec_push(arena, &kept, *entry);
+    vec_each (change, &changes) {
+        size_t size = strcspn(*change, "=");
+        if (strncmp(entry, *change, size) == 0 && entry[size] == '=')
+            return true;
     }
-    vec_push(arena, &kept, NULL);
-    return kept.items;
+    return false;
+}
+
+const char *const *os_environment_with(Arena *arena, Strings changes)
+{
+    Strings entries = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (!is_changed(*entry, changes))
+            vec_push(arena, &entries, *entry);
+    vec_each (change, &changes)
+        if (strchr(*change, '='))
+            vec_push(arena, &entries, *change);
+    vec_push(arena, &entries, NULL);
+    return entries.items;
 }
 
 const char *os_own_program(void)
@@ -100,11 +109,11 @@ int64_t os_time(void)
     return time(NULL);
 }
 
-double os_monotonic_seconds(void)
+int64_t os_file_clock(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 void os_sleep(unsigned milliseconds)

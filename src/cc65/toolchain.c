@@ -15,12 +15,11 @@ static Hash add_program(Hash key, const char *path)
 
 Toolchain toolchain_find(Arena *arena)
 {
-    static const char *const search_paths[] = {"CA65_INC", "LD65_CFG", "LD65_OBJ", "LD65_LIB",
-                                               "CC65_HOME"};
+    const char *search_paths[] = {"CA65_INC", "LD65_CFG", "LD65_OBJ", "LD65_LIB", "CC65_HOME"};
     Toolchain toolchain = {
         .ca65 = os_find_program(arena, "ca65"),
         .ld65 = os_find_program(arena, "ld65"),
-        .environment = os_environment_without(arena, search_paths, COUNT(search_paths)),
+        .environment = os_environment_with(arena, STRINGS(search_paths)),
     };
     Hash key = hash_file_identity((Hash){0}, os_own_program());
     toolchain.identity = add_program(add_program(key, toolchain.ca65), toolchain.ld65);

@@ -10,5 +10,8 @@ typedef struct {
     Status (*run)(Arena *arena, Strings arguments);
 } ProjectCommand;
 
+extern const ProjectCommand build_command;
+extern const ProjectCommand size_command;
+
 // Runs the tool in the current folder, and writes its outputs there.
 Status run_tool(Arena *arena, const Tool *tool, Strings arguments);

@@ -5,6 +5,8 @@
 #include <strings.h>
 
 static const ProjectCommand *const commands[] = {
+    &build_command,
+    &size_command,
     NULL,
 };
 

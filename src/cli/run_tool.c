@@ -40,7 +40,8 @@ Status run_tool(Arena *arena, const Tool *tool, Strings arguments)
     Job job = job_new(&workspace, &diagnostics, 1);
     Hash *key = NULL;
     Products products = {0};
-    Status status = tool_run(tool, &job, arguments, "", &key);
+    Status status =
+        tool_replay(tool, &job, arguments, "", &key) ? STATUS_OK : tool_run(tool, &job, arguments);
     if (status == STATUS_OK && !gather_products(&job, &products))
         status = STATUS_ERROR;
     if (!console_print(buffer_slice(&job.output)) && status == STATUS_OK)

@@ -123,12 +123,13 @@ struct Assembler {
     uint32_t address;
     uint32_t labelled_address;
     uint32_t scopes_opened;
+    uint32_t clears;
     uint32_t random;
     bool seeded;
     bool read_address; // set whenever an expression uses P% or *
     bool saved_nameless;
     bool emitted;
-    bool elastic; // inside a loop that pads
+    bool elastic; // what is being emitted is padding
     VEC(uint32_t) guards;
     Clash clash;
     Position resized; // an instruction that changed size between the passes, in cleared memory
@@ -220,6 +221,7 @@ void end_region(Assembler *a);
 // holds its flags.
 Cell *claim(Assembler *a, uint32_t size);
 bool require_span(Assembler *a, const Op **cursor, uint32_t highest_end, Span *span);
+uint32_t count_padding(const Assembler *a, Span span);
 bool was_cleared(const Assembler *a, uint32_t address);
 void run_org(Assembler *a, const Statement *statement);
 void run_guard(Assembler *a, const Statement *statement);

@@ -79,12 +79,13 @@ void run_incbin(Assembler *a, const Statement *statement)
 
 static void emit_zeros(Assembler *a, PlacedKind kind, uint32_t size, int32_t value, bool elastic)
 {
+    bool was_elastic = a->elastic;
+    a->elastic |= elastic;
     Placed *placed = place(a, kind, size);
-    if (placed) {
+    if (placed)
         placed->value = value;
-        placed->elastic |= elastic;
-    }
     Cell *cells = claim(a, size);
+    a->elastic = was_elastic;
     if (cells)
         memset(cells + 1, 0, (size - 1) * sizeof(Cell));
 }

@@ -12,7 +12,7 @@ static void run_pass(Assembler *a, Slice path, Statement *first)
     a->work = a->next_check = 0;
     a->statement = NULL;
     a->labelled_address = NO_ADDRESS;
-    a->scopes_opened = 0;
+    a->scopes_opened = a->clears = 0;
     a->scopes[0].path = "";
     a->scopes[0].label_address = NO_ADDRESS;
     a->seeded = a->saved_nameless = false;

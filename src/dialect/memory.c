@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Each pass has its own USED and GUARD bits, so nothing needs wiping between the passes.
-enum { USED = 1, GUARD = 2, SECOND_PASS_SHIFT = 2, CLEARED = 16 };
+enum { USED = 1, GUARD = 2, SECOND_PASS_SHIFT = 2, CLEARED = 16, PADDING = 32 };
 enum { HIGHEST_ADDRESS = MEMORY_SIZE - 1, FURTHEST_OVERRUN = 16 << 20 };
 
 static uint8_t mark(const Assembler *a, unsigned kinds)
@@ -15,6 +15,14 @@ static uint8_t mark(const Assembler *a, unsigned kinds)
 bool was_cleared(const Assembler *a, uint32_t address)
 {
     return a->memory->marks[address] & CLEARED;
+}
+
+uint32_t count_padding(const Assembler *a, Span span)
+{
+    uint32_t count = 0;
+    for (uint32_t address = span.start; address < span.end; address++)
+        count += (a->memory->marks[address] & PADDING) != 0;
+    return count;
 }
 
 static void finish_clash(Assembler *a)
@@ -67,7 +75,8 @@ void end_region(Assembler *a)
 void begin_region(Assembler *a, uint32_t address)
 {
     Position at = a->statement ? a->statement->position : 0;
-    vec_push(a->arena, &a->program->regions, (Region){.position = at, .start = address});
+    vec_push(a->arena, &a->program->regions,
+             (Region){.position = at, .start = address, .clears = a->clears});
     a->address = address;
 }
 
@@ -82,7 +91,7 @@ Cell *claim(Assembler *a, uint32_t size)
         uint8_t marks = memory->marks[address];
         if (marks & (used | guard))
             report_clash(a, marks & guard ? CLASH_GUARD : CLASH_OVERLAP, address);
-        memory->marks[address] = marks | used;
+        memory->marks[address] = marks | used | (a->elastic ? PADDING : 0);
     }
     a->address += size;
     a->work += size / 4;
@@ -152,6 +161,7 @@ void run_clear(Assembler *a, const Statement *statement)
         return;
     // What follows is another bank or overlay, even where it carries on from the same address.
     end_region(a);
+    a->clears++;
     begin_region(a, a->address);
     Memory *memory = a->memory;
     size_t size = span.end - span.start;

@@ -7,35 +7,64 @@
 Job job_new(Workspace *workspace, Diagnostics *diagnostics, size_t step)
 {
     Arena *arena = workspace->arena;
-    return (Job){
-        arena, diagnostics, workspace, step, .output = buffer_new(arena), .log = buffer_new(arena)};
+    return (Job){arena,
+                 diagnostics,
+                 workspace,
+                 step,
+                 .output = buffer_new(arena),
+                 .log = buffer_new(arena),
+                 .notes = buffer_new(arena)};
+}
+
+typedef struct {
+    Hash hash;
+    Slice contents; // null data if the file has only been hashed
+} TreeFile;
+
+static int read_tree(Workspace *workspace, const char *path, bool keep, TreeFile *file)
+{
+    TableEntry *entry = table_entry(workspace->arena, &workspace->tree, slice_of(path));
+    const TreeFile *known = entry->value;
+    if (known && (known->contents.data || !keep)) {
+        *file = *known;
+        return 0;
+    }
+    const char *on_disc = workspace_tree_path(workspace, path);
+    int error = keep ? os_read_file(workspace->arena, on_disc, &file->contents)
+                     : hash_file(on_disc, &file->hash);
+    if (error)
+        return error;
+    if (keep)
+        file->hash = hash_bytes(file->contents);
+    entry->value = arena_copy(workspace->arena, file, sizeof *file);
+    return 0;
+}
+
+static int read_made(Job *job, File *made, TreeFile *file)
+{
+    if (made->removed || made->is_folder)
+        return made->removed ? ENOENT : EISDIR;
+    if (!file_contents(job->workspace, made, &file->contents, job->diagnostics))
+        return EIO;
+    if (made->growing)
+        file->contents.data = slice_string(job->arena, file->contents);
+    file->hash = hash_bytes(file->contents);
+    job->read_abridged |= made->abridged;
+    return 0;
 }
 
 // Fills in the input from a clean path. Without `contents`, a file in the tree is only hashed.
 static int read_exactly(Job *job, const char *path, Input *input, Slice *contents)
 {
-    File *file = workspace_find(job->workspace, path, job->step);
-    Slice bytes = {0};
-    int error = 0;
-    if (file && file->removed)
-        error = ENOENT;
-    else if (file)
-        error = file_contents(job->workspace, file, &bytes, job->diagnostics) ? 0 : EIO;
-    else if (contents)
-        error = os_read_file(job->arena, workspace_tree_path(job->workspace, path), &bytes);
-    else
-        error = hash_file(workspace_tree_path(job->workspace, path), &input->hash);
+    File *made = workspace_find(job->workspace, path, job->step);
+    TreeFile file = {0};
+    int error =
+        made ? read_made(job, made, &file) : read_tree(job->workspace, path, contents, &file);
     if (error)
         return error;
-    if (file && file->growing)
-        bytes.data = slice_string(job->arena, bytes);
-    if (file || contents)
-        input->hash = hash_bytes(bytes);
     if (contents)
-        *contents = bytes;
-    input->found = path;
-    input->from_tree = !file;
-    job->read_abridged |= file && file->abridged;
+        *contents = file.contents;
+    *input = (Input){input->path, path, file.hash, !made};
     return 0;
 }
 
@@ -73,9 +102,20 @@ bool job_read(Job *job, const char *path, Slice *contents)
     return !problem;
 }
 
-static const char *read_for_front_end(void *job, const char *path, Slice *contents)
+static const char *read_for_front_end(void *context, const char *path, Slice *contents)
 {
-    return job_try_read(job, path, contents);
+    Job *job = context;
+    const char *problem = job_try_read(job, path, contents);
+    vec_each (insertion, &job->insertions) {
+        if (problem || !text_equal(insertion->path, path))
+            continue;
+        Slice text = text_normalise(job->arena, *contents);
+        Buffer changed = buffer_around(job->arena, slice_part(text, 0, insertion->offset));
+        buffer_text(&changed, insertion->text);
+        buffer_add(&changed, slice_part(text, insertion->offset, SIZE_MAX));
+        *contents = buffer_slice(&changed);
+    }
+    return problem;
 }
 
 FileReader job_reader(Job *job)
@@ -96,7 +136,7 @@ File *job_write_range(Job *job, const SavedRange *range)
     File *file = job_write(job, range->name, (Slice){NULL, range->size});
     file->encoding = encoder_submit(job->workspace->session->encoder,
                                     (CellRun){range->cells, range->size, range->start});
-    file->address = range->start;
+    file->padding = range->padding;
     file->position = range->position;
     file->is_saved_range = true;
     return file;

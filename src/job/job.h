@@ -13,6 +13,15 @@ typedef struct {
     bool from_tree;
 } Input;
 
+// Text that a job sees added to a source file.
+typedef struct {
+    const char *path;
+    size_t offset; // in the file with LF line ends
+    const char *text;
+} Insertion;
+
+typedef VEC(Insertion) Insertions;
+
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
@@ -20,10 +29,12 @@ typedef struct {
     size_t step;
     // What the caller wants of a tool that assembles
     Detail detail;
-    bool abridge; // leave the listing out
+    bool abridge;          // leave the listing out
+    Insertions insertions; // last in the file first
 
     Buffer output; // standard output
     Buffer log;    // standard error, apart from diagnostics
+    Buffer notes;  // what a build changed to make this step work, a line each
     VEC(Input) inputs;
     VEC(File *) outputs;
     const Program *program; // left by a tool that assembles

@@ -48,13 +48,20 @@ static bool take_results(Job *job, Reader *reader)
     for (size_t count = reader_number(reader, WIDTH); count-- && !reader->overrun;) {
         const char *path = take_field(reader).data;
         File *file = job_write(job, path, take_field(reader));
-        file->address = (uint32_t)reader_number(reader, WIDTH);
+        file->padding = (uint32_t)reader_number(reader, WIDTH);
         uint64_t flags = reader_number(reader, 1);
         file->is_saved_range = flags & IS_SAVED_RANGE;
         file->removed = flags & REMOVED;
     }
+    for (size_t count = reader_number(reader, WIDTH); count-- && !reader->overrun;) {
+        Insertion insertion = {.path = take_field(reader).data};
+        insertion.offset = reader_number(reader, WIDTH);
+        insertion.text = take_field(reader).data;
+        vec_push(job->arena, &job->insertions, insertion);
+    }
     job->output = buffer_around(job->arena, take_field(reader));
     job->log = buffer_around(job->arena, take_field(reader));
+    job->notes = buffer_around(job->arena, take_field(reader));
     job->abridged = reader_number(reader, 1);
     return !reader->overrun;
 }
@@ -100,12 +107,19 @@ void record_store(Job *job, Hash key)
             return;
         put_field(&out, slice_of(file->path));
         put_field(&out, contents);
-        buffer_number(&out, file->address, WIDTH);
+        buffer_number(&out, file->padding, WIDTH);
         buffer_byte(&out,
                     (file->is_saved_range ? IS_SAVED_RANGE : 0U) | (file->removed ? REMOVED : 0U));
     }
+    buffer_number(&out, job->insertions.count, WIDTH);
+    vec_each (insertion, &job->insertions) {
+        put_field(&out, slice_of(insertion->path));
+        buffer_number(&out, insertion->offset, WIDTH);
+        put_field(&out, slice_of(insertion->text));
+    }
     put_field(&out, buffer_slice(&job->output));
     put_field(&out, buffer_slice(&job->log));
+    put_field(&out, buffer_slice(&job->notes));
     buffer_byte(&out, job->abridged);
     cache_put(job->arena, &job->workspace->session->cache, key, buffer_slice(&out));
 }

@@ -38,7 +38,8 @@ File *workspace_find(const Workspace *workspace, const char *path, size_t step)
 
 bool workspace_is_final(const Workspace *workspace, const File *file)
 {
-    return !file->removed && workspace_find(workspace, file->path, SIZE_MAX) == file;
+    return !file->removed && !file->is_folder &&
+           workspace_find(workspace, file->path, SIZE_MAX) == file;
 }
 
 const char *workspace_tree_path(const Workspace *workspace, const char *path)

@@ -18,13 +18,14 @@ void session_close(Session *session);
 // One version of a file that a step made.
 typedef struct File {
     const char *path;
-    size_t step;        // steps count from 1; source patches make files at step 0
+    size_t step;        // from 1
     Slice contents;     // use file_contents; the size is known from the start
     Encoding *encoding; // while ca65 has yet to supply the contents
     Buffer *growing;    // holds the contents, if a step appended to the file
-    uint32_t address;   // where a saved range starts
+    uint32_t padding;   // of a saved range
     Position position;  // of the SAVE, in the program of the job that has just made it
     bool is_saved_range;
+    bool is_folder;
     bool removed;
     bool abridged; // output from which the listing was left out
     struct File *earlier;
@@ -36,12 +37,13 @@ typedef struct {
     const char *root;
     Table latest; // path to File
     VEC(File *) versions;
+    Table tree; // what is known of files on disc, so that each is read once
 } Workspace;
 
 void workspace_add(Workspace *workspace, File *file);
 // The version that a step sees, which may be a removal. Null if it sees the tree.
 File *workspace_find(const Workspace *workspace, const char *path, size_t step);
-// Whether no later step has replaced or removed the file.
+// Whether it is a file that no later step has replaced or removed.
 bool workspace_is_final(const Workspace *workspace, const File *file);
 const char *workspace_tree_path(const Workspace *workspace, const char *path);
 // A clean path, relative to the root if it lies under it.

@@ -93,7 +93,7 @@ typedef struct {
     uint8_t mnemonic; // as it was spelt
     Form form;
     bool listed;
-    bool elastic; // padding that shrinks when the code before it grows
+    bool elastic; // counts as padding
     union {
         const char *name;
         const Symbol *symbol; // labels and assignments
@@ -107,7 +107,8 @@ typedef struct {
     Position position;
     uint32_t start;
     uint32_t end;
-    uint32_t guard; // the first guard at or after `end` when the stretch ended, or MEMORY_SIZE
+    uint32_t clears; // how many CLEARs came before it: regions that differ in this share no memory
+    uint32_t guard;  // the first guard at or after `end` when the stretch ended, or MEMORY_SIZE
 } Region;
 
 // Bytes moved from where they were assembled to where they are saved.
@@ -123,6 +124,7 @@ typedef struct {
     Position position;
     uint32_t start;
     uint32_t size;
+    uint32_t padding; // bytes that give way when the code before them grows
     uint32_t load;
     uint32_t exec;
     uint32_t regions; // how many regions had begun
@@ -167,6 +169,13 @@ typedef struct {
     bool has_bytes;   // something was assembled, saved or not
     bool is_volatile; // it depends on the clock
 } Program;
+
+// These need a detailed program, and give null if there is no such statement.
+const Placed *program_owner(const Program *program, const SavedRange *range, size_t offset);
+// The macro call, outside all others, that led to the statement; or the statement itself.
+const Placed *program_outermost(const Program *program, const Placed *statement);
+// The last label that ran before the statement and lies at or below it, outside any macro.
+const Symbol *program_label_before(const Program *program, const Placed *statement);
 
 static inline Location program_locate(const Program *program, Position position)
 {

@@ -13,6 +13,7 @@
 typedef struct {
     DialectOptions dialect;
     DiscOptions disc;
+    const char *disc_for_puts;
     bool global_labels;
     bool all_labels;
     const char *labels_file;
@@ -52,6 +53,7 @@ static bool parse_options(Job *job, Strings arguments, AsmOptions *options)
         {"-i", .value = &dialect->source},
         {"-o", .value = &dialect->default_output},
         {"-do", .value = &disc->path},
+        {"-dp", .value = &options->disc_for_puts},
         {"-di", .value = &disc->template},
         {"-boot", .value = &disc->boot_file},
         {"-opt", .value = &boot_option},
@@ -204,7 +206,7 @@ static Status run(Job *job, Strings arguments)
     if (job->abridged)
         dialect->listing = LISTING_OFF;
     dialect->detail = MAX(job->detail, options.all_labels ? DETAIL_STATEMENTS : DETAIL_BYTES);
-    dialect->has_disc = options.disc.path;
+    dialect->has_disc = options.disc.path || options.disc_for_puts;
     dialect->files = job_reader(job);
     dialect->log = &job->log;
 
@@ -212,6 +214,8 @@ static Status run(Job *job, Strings arguments)
     bool assembled = dialect_assemble(dialect, program, job->diagnostics);
     job->program = program;
     job->uncacheable = program->is_volatile;
+    if (!options.disc.path && program->puts.count)
+        options.disc.path = options.disc_for_puts;
     if (assembled)
         return write_outputs(job, &options, program) ? STATUS_OK : STATUS_ERROR;
     write_listing(job, program);
@@ -230,6 +234,7 @@ const Tool asm_tool = {
         "  -i FILE          the source\n"
         "  -o FILE          the name for a SAVE that has none\n"
         "  -do FILE         save to this DFS disc image\n"
+        "  -dp FILE         the same, if the source has a PUT directive\n"
         "  -di FILE         start the image from this one\n"
         "  -boot NAME       add a !Boot that runs NAME\n"
         "  -opt N           the disc's boot option, 0 to 3\n"

@@ -14,18 +14,23 @@ const Tool *tool_find(const char *name)
     return *tool;
 }
 
-Status tool_run(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key)
+bool tool_replay(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key)
 {
     *key = NULL;
     if (!tool->is_cached || job->detail != DETAIL_BYTES)
-        return tool->run(job, arguments);
+        return false;
     Hash hash = hash_add(record_key(job, arguments, context), slice_of(tool->name));
     if (record_replay(job, hash))
-        return STATUS_OK;
+        return true;
+    *key = arena_copy(job->arena, &hash, sizeof hash);
+    return false;
+}
+
+Status tool_run(const Tool *tool, Job *job, Strings arguments)
+{
     size_t messages = job->diagnostics->list.count;
     Status status = tool->run(job, arguments);
     // A record holds no diagnostics, so a job that warns runs, and warns, every time.
-    if (status == STATUS_OK && job->diagnostics->list.count == messages)
-        *key = arena_copy(job->arena, &hash, sizeof hash);
+    job->uncacheable |= job->diagnostics->list.count > messages;
     return status;
 }

@@ -18,8 +18,10 @@ typedef struct {
 extern const Tool *const tools[];
 
 const Tool *tool_find(const char *name);
-// Runs the tool, or replays its record. A null `key` on return means there is nothing to store.
-Status tool_run(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key);
+// Gives the job the results of an earlier run, if they still hold. If not, sets the key under which
+// to store its record, or null. `context` is as for record_key.
+bool tool_replay(const Tool *tool, Job *job, Strings arguments, const char *context, Hash **key);
+Status tool_run(const Tool *tool, Job *job, Strings arguments);
 
 extern const Tool asm_tool;
 extern const Tool pack_tool;

@@ -1,0 +1,259 @@
+// Runs a plan's steps in order. A step that assembles is done as soon as its source is evaluated:
+// ca65 and ld65 finish its files in the background, while the steps after it run.
+#include "build/internal.h"
+
+#include "base/path.h"
+#include "image/ines.h"
+#include "job/record.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool is_program(Arena *arena, const char *word, const char *name)
+{
+    const char *base = path_has_extension(word, ".exe") ? path_stem(arena, word) : path_name(word);
+    return strcasecmp(base, name) == 0;
+}
+
+static bool is_python(const char *word)
+{
+    const char *name = path_name(word);
+    return text_starts(name, "python") && !name[6 + strspn(name + 6, "0123456789.")];
+}
+
+static StepRun recognise(Build *build, const Step *step)
+{
+    StepRun run = {step, STEP_TOOL, .arguments = strings_from(step->words, 1)};
+    const char *program = step->words.count ? step->words.items[0] : "";
+    const char *first = run.arguments.count ? run.arguments.items[0] : "-";
+    bool is_lave = is_program(build->arena, program, "lave");
+    if (is_program(build->arena, program, "beebasm") || (is_lave && first[0] == '-')) {
+        run.tool = &asm_tool;
+    } else if (is_lave) {
+        run.tool = tool_find(first);
+        run.arguments = strings_from(step->words, 2);
+    } else if (step->words.count) {
+        run.tool = builtin_find(step->words);
+    }
+    if (!run.tool)
+        run.kind = is_python(program) && first[0] != '-' ? STEP_SCRIPT : STEP_SHELL;
+    if (run.tool == &asm_tool && build->request.listing)
+        vec_push(build->arena, &run.arguments, "-v");
+    return run;
+}
+
+// The program that an outside step needs and PATH lacks, or null.
+static const char *missing_program(const Build *build, const StepRun *run)
+{
+    static const char *const shell_words[] = {"cd",    "exit", "export", "set",
+                                              "unset", ".",    "command"};
+    if (run->kind == STEP_TOOL || !run->step->words.count)
+        return NULL;
+    const char *name = run->step->words.items[0];
+    for (size_t i = 0; i < COUNT(shell_words); i++)
+        if (text_equal(name, shell_words[i]))
+            return NULL;
+    return strchr(name, '/') || mirror_find_program(build, name) ? NULL : name;
+}
+
+// What follows the comparison only packs the verified files, so the build can stand without it.
+static bool check_programs(Build *build)
+{
+    vec_each (run, &build->runs) {
+        const char *name = missing_program(build, run);
+        if (name && !run->step->after_comparison)
+            return report_error(&build->diagnostics, run->step->at,
+                                "this build needs '%s', which is not on PATH", name);
+        if (!name)
+            continue;
+        report_warning(&build->diagnostics, run->step->at,
+                       "'%s' is not on PATH, so no image is made; the binaries are kept", name);
+        vec_each (other, &build->runs)
+            other->skipped = other->step->after_comparison;
+        break;
+    }
+    return true;
+}
+
+Job step_new_job(Build *build, const StepRun *run, Diagnostics *diagnostics)
+{
+    size_t index = (size_t)(run - build->runs.items);
+    Job job = job_new(&build->workspace, diagnostics, FIRST_STEP + index);
+    job.detail = build->request.detail;
+    job.abridge = !build->request.listing && !(build->keeps_listings && run->step->redirect);
+    return job;
+}
+
+bool report_failed_step(Build *build, const StepRun *run, Outcome outcome)
+{
+    report_error(&build->diagnostics, run->step->at, "'%s' failed with status %d", run->step->line,
+                 outcome.status);
+    Buffer printed = buffer_around(build->arena, outcome.output);
+    buffer_add(&printed, outcome.errors);
+    report_attachment(&build->diagnostics, buffer_slice(&printed));
+    return false;
+}
+
+static bool run_shell(Build *build, StepRun *run)
+{
+    const char *words[] = {"/bin/sh", "-c", run->step->line};
+    Command command = {STRINGS(words), .folder = NULL};
+    Outcome outcome;
+    if (!mirror_prepare(build, &run->job, &command))
+        return false;
+    int error = os_run(build->arena, command, &outcome);
+    if (error)
+        return report_error(&build->diagnostics, run->step->at, "cannot run '%s': %s",
+                            run->step->line, os_error_text(error));
+    return outcome.status ? report_failed_step(build, run, outcome)
+                          : mirror_collect(build, &run->job);
+}
+
+// What, besides its arguments and inputs, a step's result depends on.
+static const char *record_context(const Build *build)
+{
+    Buffer context = buffer_new(build->arena);
+    buffer_format(&context, "%s\n%s\n", build->plan.label,
+                  build->plan.references ? build->plan.references : "");
+    vec_each (run, &build->runs)
+        if (run->kind == STEP_SCRIPT)
+            buffer_format(&context, "%s\n", run->step->line);
+    vec_each (offset, &build->plan.offsets)
+        buffer_format(&context, "%s=%s\n", offset->name, offset->value);
+    return context.data;
+}
+
+static bool run_tool_step(Build *build, StepRun *run)
+{
+    Job *job = &run->job;
+    Status status = STATUS_OK;
+    if (!tool_replay(run->tool, job, run->arguments, build->record_context, &run->key)) {
+        if (run->tool->is_cached)
+            vec_each (later, &build->runs)
+                if (later > run && later->kind == STEP_SCRIPT && !later->skipped)
+                    script_start_early(build, later);
+        status = tool_run(run->tool, job, run->arguments);
+        if (status == STATUS_OK && job->program && !layout_check(build, run))
+            return false;
+    }
+    if (status != STATUS_OK && !vec_last(&build->diagnostics.list)->location.file &&
+        run->step->at.file)
+        report_note(&build->diagnostics, run->step->at, "in the step '%s'", run->step->line);
+    return status == STATUS_OK;
+}
+
+// The file that a shell would have made of the step's standard output.
+static bool redirect_output(Build *build, const StepRun *run)
+{
+    Job job = step_new_job(build, run, &build->diagnostics);
+    const char *path = workspace_clean(&build->workspace, run->step->redirect);
+    if (text_equal(path, "/dev/null"))
+        return true;
+    const File *old = run->step->appends ? workspace_find(&build->workspace, path, job.step) : NULL;
+    Buffer *text = old ? old->growing : NULL;
+    if (!text) {
+        Slice start = SLICE("");
+        if (run->step->appends && job_try_read(&job, path, &start) && build->diagnostics.errors)
+            return false;
+        text = NEW(build->arena, Buffer);
+        *text = buffer_around(build->arena, start);
+    }
+    buffer_add(text, buffer_slice(&run->job.output));
+    File *file = job_write(&job, path, buffer_slice(text));
+    file->growing = text;
+    file->abridged = run->job.abridged || (old && old->abridged);
+    job_commit(&job);
+    return true;
+}
+
+static bool deliver_output(Build *build, StepRun *run)
+{
+    const Job *job = &run->job;
+    if (run->kind != STEP_SHELL && run->step->redirect)
+        return redirect_output(build, run);
+    if (run->kind != STEP_TOOL || !job->output.size)
+        return true;
+    if (!build->request.listing || !run->tool->is_cached || !job->inputs.count) {
+        buffer_add(&build->printed, buffer_slice(&job->output));
+        return true;
+    }
+    Job listing = step_new_job(build, run, &build->diagnostics);
+    const char *stem = path_stem(build->arena, job->inputs.items[0].path);
+    job_write(&listing, text_format(build->arena, "%s.lst", stem), buffer_slice(&job->output));
+    job_commit(&listing);
+    return true;
+}
+
+static bool check_images(Build *build, const StepRun *run)
+{
+    vec_each (output, &run->job.outputs) {
+        Slice image;
+        if (!path_has_extension((*output)->path, ".nes") || (*output)->removed)
+            continue;
+        if (!file_contents(&build->workspace, *output, &image, &build->diagnostics))
+            return false;
+        const char *problem = ines_check(build->arena, image);
+        if (problem) {
+            report_error(&build->diagnostics, run->step->at, "'%s' would not start: %s",
+                         path_name((*output)->path), problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_step(Build *build, StepRun *run)
+{
+    bool succeeded = run->kind == STEP_TOOL     ? run_tool_step(build, run)
+                     : run->kind == STEP_SCRIPT ? script_run(build, run)
+                                                : run_shell(build, run);
+    if (!succeeded) {
+        if (run->kind == STEP_TOOL && !run->step->redirect)
+            buffer_add(&build->printed, buffer_slice(&run->job.output));
+        return false;
+    }
+    job_commit(&run->job);
+    return deliver_output(build, run) && check_images(build, run);
+}
+
+static bool makes_cartridge(const StepRun *run)
+{
+    vec_each (word, &run->step->words)
+        if (path_has_extension(*word, ".nes"))
+            return true;
+    return false;
+}
+
+static void list_runs(Build *build)
+{
+    build->runs.count = 0;
+    vec_each (step, &build->plan.steps)
+        vec_push(build->arena, &build->runs, recognise(build, step));
+    build->record_context = record_context(build);
+}
+
+Status run_steps(Build *build)
+{
+    list_runs(build);
+    bool succeeded = check_programs(build);
+    vec_each (run, &build->runs)
+        build->keeps_listings |= run->kind == STEP_SHELL && !run->skipped;
+    vec_each (run, &build->runs)
+        run->job = step_new_job(build, run, &build->diagnostics);
+
+    StepRun *run = build->runs.items;
+    for (; succeeded && run < build->runs.items + build->runs.count; run++) {
+        succeeded = run->skipped || run_step(build, run);
+        if (!succeeded && makes_cartridge(run))
+            explain_banks(build);
+        if (!succeeded)
+            run->key = NULL;
+    }
+    vec_each (started, &build->runs)
+        script_stop(started);
+    mirror_close(build);
+    vec_each (done, &build->runs)
+        if (done->key)
+            record_store(&done->job, *done->key);
+    return succeeded ? STATUS_OK : STATUS_ERROR;
+}

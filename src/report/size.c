@@ -1,0 +1,149 @@
+// How full each bank and region is, and what fills it.
+#include "report/report.h"
+
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SIZE_RECORD "lave-sizes.tsv"
+
+enum { CALLED = 1, BRANCHED_TO = 2 };
+
+typedef struct {
+    const Symbol *label;
+    const Program *program;
+    uint32_t size;
+} Routine;
+
+typedef VEC(Routine) Routines;
+
+Product report_size_record(const Build *build)
+{
+    Buffer out = buffer_new(build->arena);
+    vec_each (file, &build->workspace.versions)
+        if ((*file)->is_saved_range)
+            buffer_format(&out, "%zu\t%s\n", (*file)->contents.size - (*file)->padding,
+                          (*file)->path);
+    return (Product){SIZE_RECORD, buffer_slice(&out)};
+}
+
+// Path to the text of its size.
+static Table read_size_record(const Build *build)
+{
+    Table sizes = {0};
+    Slice text = SLICE("");
+    os_read_file(build->arena, path_join(build->arena, build->folder, SIZE_RECORD), &text);
+    for (Slice line, size; slice_split(&text, '\n', &line);)
+        if (slice_split(&line, '\t', &size))
+            table_entry(build->arena, &sizes, line)->value = slice_string(build->arena, size);
+    return sizes;
+}
+
+static const char *describe_change(const Build *build, const Table *sizes, const Extent *extent,
+                                   uint32_t used)
+{
+    long long change = used;
+    for (const SavedRange *range = extent->first; range <= extent->last; range++) {
+        const char *size =
+            table_get(sizes, slice_of(workspace_clean(&build->workspace, range->name)));
+        if (!size)
+            return "-";
+        change -= (uint32_t)strtoul(size, NULL, 10);
+    }
+    return text_format(build->arena, change ? "%+lld" : "%lld", change);
+}
+
+static void write_extent(const Build *build, const Table *sizes, const Extent *extent, Buffer *out)
+{
+    const char *name = path_name(extent->first->name);
+    if (extent->last != extent->first)
+        name = text_format(build->arena, "%s..%s", name, path_name(extent->last->name));
+    uint32_t used = extent->end - extent->first->start - extent->padding;
+    buffer_format(out, "%-22s &%04X %6u %6u %7s  &%04X, %s\n", name, extent->first->start, used,
+                  extent->padding + extent->limit - MIN(extent->end, extent->limit),
+                  describe_change(build, sizes, extent, used), extent->limit, extent->limited_by);
+}
+
+static uint8_t *find_targets(Arena *arena, const Program *program)
+{
+    uint8_t *targets = arena_alloc(arena, MEMORY_SIZE);
+    vec_each (statement, &program->statements) {
+        if (statement->kind != PLACED_INSTRUCTION)
+            continue;
+        uint8_t *target = &targets[(uint16_t)statement->value];
+        if (form_mode(statement->form) == MODE_RELATIVE)
+            *target |= BRANCHED_TO;
+        else if (statement->mnemonic == M_JSR)
+            *target |= CALLED;
+    }
+    return targets;
+}
+
+static bool ends_flow(const Placed *statement)
+{
+    return statement->kind != PLACED_INSTRUCTION || statement->mnemonic == M_RTS ||
+           statement->mnemonic == M_RTI || statement->mnemonic == M_JMP;
+}
+
+// A routine starts at a label that is called, or that nothing falls or branches into.
+static void find_routines(Arena *arena, const Program *program, Routines *routines)
+{
+    const uint8_t *targets = find_targets(arena, program);
+    size_t first = routines->count;
+    bool falls_in = false;
+    vec_each (statement, &program->statements) {
+        uint8_t target = targets[(uint16_t)statement->address];
+        bool has_routine = routines->count > first;
+        if (statement->kind == PLACED_LABEL && (target & CALLED || (!falls_in && !target)) &&
+            !(has_routine && vec_last(routines)->label->value == statement->address))
+            vec_push(arena, routines, (Routine){statement->symbol, program, 0});
+        else if (statement->kind == PLACED_INSTRUCTION && has_routine)
+            vec_last(routines)->size += statement->size;
+        if (statement->size || statement->kind == PLACED_ORIGIN)
+            falls_in = !ends_flow(statement);
+    }
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const Routine *a = left;
+    const Routine *b = right;
+    return a->size != b->size ? (a->size < b->size) - (a->size > b->size)
+                              : strcmp(a->label->name, b->label->name);
+}
+
+static void write_routines(Routines routines, size_t count, Buffer *out)
+{
+    if (!routines.count || !count)
+        return;
+    qsort(routines.items, routines.count, sizeof(Routine), largest_first);
+    buffer_format(out, "\n%-22s %5s %6s  %s\n", "Largest routines", "Start", "Bytes", "Source");
+    for (size_t i = 0; i < MIN(routines.count, count) && routines.items[i].size; i++) {
+        const Routine *routine = &routines.items[i];
+        Location at = program_locate(routine->program, routine->label->position);
+        buffer_format(out, "%-22s &%04X %6u  %s:%u\n", routine->label->name,
+                      (unsigned)routine->label->value, routine->size, at.file, at.line);
+    }
+}
+
+void report_size(Build *build, size_t routine_count, Buffer *out)
+{
+    Table sizes = read_size_record(build);
+    Routines routines = {0};
+    buffer_format(out, "%-22s %5s %6s %6s %7s  %s\n", "Bank or region", "Start", "Used", "Free",
+                  "Change", "Limit");
+    vec_each (run, &build->runs) {
+        const Program *program = build_program(build, run, DETAIL_STATEMENTS);
+        if (!program)
+            continue;
+        Extents extents = build_extents(build, run);
+        vec_each (extent, &extents) {
+            // What is saved from address 0 with no ORG is text or a header, and not memory.
+            if (extent->last->regions > 1)
+                write_extent(build, &sizes, extent, out);
+        }
+        find_routines(build->arena, program, &routines);
+    }
+    write_routines(routines, routine_count, out);
+}
