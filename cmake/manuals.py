@@ -69,7 +69,8 @@ def man_paragraph(paragraph: str) -> str:
         lines = re.sub(r"\n {3,}", " ", paragraph).splitlines()
         options = [match.groups("") for line in lines if (match := OPTION.match(line))]
         if len(options) == len(lines):
-            return "\n".join(man_item(f"{name} {value}".strip(), text) for name, value, text in options)
+            items = (man_item(f"{name} {value}".strip(), text) for name, value, text in options)
+            return "\n".join(items)
     if paragraph.startswith(("usage:", " ")) or "\n " in paragraph:
         return f".PP\n.nf\n{roff(paragraph)}\n.fi"
     return f".PP\n{roff(paragraph)}"
@@ -151,7 +152,8 @@ def main(lave: str, folder: Path) -> None:
         return subprocess.check_output([lave, *arguments], text=True)
 
     overview = ask("--help")
-    commands = [Command(name, text, ask(name, "--help")) for name, text in COMMAND.findall(overview)]
+    listed = COMMAND.findall(overview)
+    commands = [Command(name, summary, ask(name, "--help")) for name, summary in listed]
     page = man_page(ask("--version").strip(), overview, commands)
     folder.mkdir(exist_ok=True)
     (folder / "lave.bash").write_text(bash_completion(commands))

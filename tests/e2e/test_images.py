@@ -52,7 +52,9 @@ class Discs(ImageTest):
     def test_the_catalogue_is_as_dfs_lays_it_out(self):
         disc = self.read("d.ssd")
         self.assertEqual(disc[:24], b"A LONG TBee    \xc4Z      $")
-        self.assertEqual(disc[256:280].hex(), "49544c4500103320" "001923800a00cc04" "000e000e2c010002")
+        self.assertEqual(
+            disc[256:280].hex(" ", 8), "49544c4500103320 001923800a00cc04 000e000e2c010002"
+        )
         self.assertEqual(disc[512:], (b"A" * 300).ljust(512, b"\0") + (b"B" * 10).ljust(256, b"\0"))
 
     def test_it_is_listed(self):
@@ -158,7 +160,7 @@ class Discs(ImageTest):
         for line in (
             *("pack a", "pack -o e.zip a", "pack -o e.ssd", "pack -o e.uef --opt 1 a"),
             *("pack -o e.ssd --opt 4 a", "pack -o e.ssd --tracks 35 a", "image", "image cat d.ssd"),
-            *("image get d.ssd", "image rm d.ssd", "image ls d.ssd a", "image put d.ssd a -o e.ssd"),
+            *("image get d.ssd", "image rm d.ssd", "image ls d.ssd a", "image put d.ssd a -o e"),
             "image rm d.ssd Z --replace",
         ):
             self.refused(*line.split(), because="error", status=2)
