@@ -11,13 +11,15 @@ foreach(source ${unit_tests})
     add_test(NAME unit/${name} COMMAND ${name})
 endforeach()
 
-# Each tests/e2e/test_*.py runs the finished program, which it finds in $LAVE.
-file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
+# Each test_*.py runs the finished program, which it finds in $LAVE.
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py emulator/test_*.py)
 foreach(source ${end_to_end_tests})
     get_filename_component(name "${source}" NAME_WE)
-    add_test(NAME e2e/${name} COMMAND Python3::Interpreter -B -m unittest ${name}
-             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
-    set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "LAVE=$<TARGET_FILE:lave>")
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(kind "${folder}" NAME)
+    add_test(NAME ${kind}/${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+             WORKING_DIRECTORY "${folder}")
+    set_tests_properties(${kind}/${name} PROPERTIES ENVIRONMENT "LAVE=$<TARGET_FILE:lave>")
 endforeach()
 
 add_subdirectory(fuzz)
