@@ -1,10 +1,9 @@
 #include "basic/tokenise.h"
 
+#include "basic/detokenise.h"
 #include "basic/tokens.h"
 
 #include <string.h>
-
-enum { HIGHEST_LINE_NUMBER = 32767, LINE_HEADER = 4, LONGEST_LINE = 255 };
 
 typedef struct {
     Slice rest;
@@ -12,11 +11,6 @@ typedef struct {
     bool at_statement_start;
     bool wants_line_number;
 } Tokeniser;
-
-static bool is_name_character(int c)
-{
-    return is_word_character(c) || c == '`';
-}
 
 static bool is_upper_hex_digit(int c)
 {
@@ -96,7 +90,8 @@ static const Keyword *find_keyword(Slice text, size_t *size)
         int next = same < text.size ? slice_bytes(text)[same] : 0;
         if (!keyword->spelling[same]) {
             *size = same;
-            return keyword->flags & KEYWORD_WHOLE_WORD && is_name_character(next) ? NULL : keyword;
+            return keyword->flags & KEYWORD_WHOLE_WORD && is_basic_name_character(next) ? NULL
+                                                                                        : keyword;
         }
         if (same && next == '.') {
             *size = same + 1;
@@ -111,7 +106,7 @@ static void take_word(Tokeniser *t)
     size_t size = 0;
     const Keyword *keyword = find_keyword(t->rest, &size);
     if (!keyword) {
-        copy(t, run_length(t->rest, 0, is_name_character));
+        copy(t, run_length(t->rest, 0, is_basic_name_character));
         set_state(t, false);
         return;
     }
@@ -121,16 +116,16 @@ static void take_word(Tokeniser *t)
     if (keyword->flags & (KEYWORD_MID_STATEMENT | KEYWORD_STARTS_STATEMENT))
         set_state(t, keyword->flags & KEYWORD_STARTS_STATEMENT);
     if (keyword->flags & KEYWORD_NAME_FOLLOWS)
-        copy(t, run_length(t->rest, 0, is_name_character));
+        copy(t, run_length(t->rest, 0, is_basic_name_character));
     if (keyword->flags & KEYWORD_LINE_NUMBERS_FOLLOW)
         t->wants_line_number = true;
     if (keyword->flags & KEYWORD_TEXT_FOLLOWS)
         copy(t, SIZE_MAX);
 }
 
-static void tokenise_line(Slice text, Buffer *out)
+void basic_tokenise_text(Slice text, bool at_statement_start, Buffer *out)
 {
-    for (Tokeniser t = {text, out, true, false}; t.rest.size;) {
+    for (Tokeniser t = {text, out, at_statement_start, false}; t.rest.size;) {
         int c = slice_bytes(t.rest)[0];
         if (c == ' ' || c == ',') {
             copy(&t, 1);
@@ -142,7 +137,7 @@ static void tokenise_line(Slice text, Buffer *out)
             copy(&t, SIZE_MAX);
         } else if (is_number_character(c)) {
             take_number(&t);
-        } else if (is_name_character(c)) {
+        } else if (is_basic_name_character(c)) {
             take_word(&t);
         } else {
             copy(&t, 1);
@@ -163,6 +158,7 @@ bool basic_tokenise(const char *path, Slice listing, Slice *program, Diagnostics
     Buffer out = buffer_new(diagnostics->arena);
     Slice rest = text_normalise(diagnostics->arena, listing);
     Location at = {.file = path};
+    int stored = -1; // blank lines take numbers, but do not stand in the way of a numbered line
     for (int previous = -1; slice_split(&rest, '\n', &at.text);) {
         at.line++;
         Slice text = at.text;
@@ -171,18 +167,19 @@ bool basic_tokenise(const char *path, Slice listing, Slice *program, Diagnostics
         int number = digits ? (int)line_number(numbered) : MAX(previous, 0) + 1;
         if (digits)
             text = slice_part(numbered, digits, SIZE_MAX);
-        if (number <= previous)
-            return report_error(diagnostics, at, "line %d cannot follow line %d", number, previous);
+        if (number <= stored)
+            return report_error(diagnostics, at, "line %d cannot follow line %d", number, stored);
         if (number > HIGHEST_LINE_NUMBER)
             return report_error(diagnostics, at, "line numbers stop at %d", HIGHEST_LINE_NUMBER);
         previous = number;
         if (!text.size)
             continue;
+        stored = number;
 
         size_t start = out.size;
         memcpy(buffer_extend(&out, LINE_HEADER), (char[]){'\r', (char)(number >> 8), (char)number},
                3);
-        tokenise_line(text, &out);
+        basic_tokenise_text(text, true, &out);
         size_t size = out.size - start;
         if (size > LONGEST_LINE)
             return report_error(diagnostics, at, "line %d is too long for BASIC by %zu byte%s",
@@ -192,4 +189,32 @@ bool basic_tokenise(const char *path, Slice listing, Slice *program, Diagnostics
     buffer_add(&out, SLICE("\r\xFF"));
     *program = buffer_slice(&out);
     return true;
+}
+
+// BASIC does not take a tab for a space, and its pound sign has the backtick's code.
+static Slice as_typed(Arena *arena, Slice listing)
+{
+    Buffer typed = buffer_new(arena);
+    bool quoted = false;
+    for (size_t i = 0; i < listing.size; i++) {
+        char c = listing.data[i];
+        quoted = c == '"' ? !quoted : quoted && c != '\n' && c != '\r';
+        bool is_pound = c == '\xC2' && i + 1 < listing.size && listing.data[i + 1] == '\xA3';
+        buffer_byte(&typed, is_pound ? '`' : c == '\t' && !quoted ? ' ' : (uint8_t)c);
+        i += is_pound;
+    }
+    return buffer_slice(&typed);
+}
+
+bool basic_read(const char *path, Slice contents, Slice *program, Diagnostics *diagnostics)
+{
+    *program = slice_part(contents, 0, basic_program_size(contents));
+    if (program->size)
+        return true;
+    if (basic_looks_tokenised(contents))
+        return report_error(diagnostics, IN_FILE(path),
+                            "this BASIC program is damaged or cut short");
+    if (!text_is_utf16(contents) && slice_contains(contents, (Slice){"", 1}))
+        return report_error(diagnostics, IN_FILE(path), "this is neither a BASIC program nor text");
+    return basic_tokenise(path, as_typed(diagnostics->arena, contents), program, diagnostics);
 }

@@ -1,7 +1,5 @@
 #include "basic/tokens.h"
 
-#include "base/arena.h"
-
 enum {
     WORD = KEYWORD_WHOLE_WORD,
     PSEUDO = KEYWORD_PSEUDO_VARIABLE,
@@ -49,3 +47,13 @@ const Keyword basic_keywords[] = {
 // clang-format on
 
 const size_t basic_keyword_count = COUNT(basic_keywords);
+
+const char *token_spelling(uint8_t token)
+{
+    if (token >= TOKEN_SET_PTR && token <= TOKEN_SET_HIMEM)
+        token -= TOKEN_ASSIGNMENT_OFFSET;
+    for (size_t i = 0; i < basic_keyword_count; i++)
+        if (basic_keywords[i].token == token)
+            return basic_keywords[i].spelling;
+    return NULL;
+}
