@@ -28,3 +28,4 @@ extern const Tool pack_tool;
 extern const Tool image_tool;
 extern const Tool patch_tool;
 extern const Tool gfx_tool;
+extern const Tool basic_tool;
