@@ -170,15 +170,15 @@ static SavedRange range_of(Machine *m, const DiscFile *file, const uint32_t *own
         if (owners && file->owners)
             owners[i] = owner_of_record[file->owners[i]];
     }
-    return (SavedRange){file->name,
-                        file->position,
-                        file->start,
-                        (uint32_t)size,
-                        file->load,
-                        file->exec,
-                        (uint32_t)m->result->program.regions.count,
-                        cells,
-                        owners};
+    return (SavedRange){.name = file->name,
+                        .position = file->position,
+                        .start = file->start,
+                        .size = (uint32_t)size,
+                        .load = file->load,
+                        .exec = file->exec,
+                        .regions = (uint32_t)m->result->program.regions.count,
+                        .cells = cells,
+                        .owners = owners};
 }
 
 void finish_program(Machine *m)
