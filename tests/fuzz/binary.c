@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "base/os.h"
+#include "basic/detokenise.h"
 #include "gfx/packing.h"
 #include "image/edit.h"
 #include "image/ines.h"
@@ -124,4 +125,16 @@ void fuzz_packing(Arena *arena, Slice input)
     unpacked = buffer_new(arena);
     REQUIRE(unpack_stream(&unpacked, &(Reader){buffer_slice(&packed)}));
     REQUIRE(slice_equal(buffer_slice(&unpacked), input));
+}
+
+void fuzz_detokenise(Arena *arena, Slice input)
+{
+    Slice program = slice_part(input, 0, basic_program_size(input));
+    if (!basic_looks_tokenised(input) || !program.size)
+        return;
+    Buffer listing = buffer_new(arena);
+    uint32_t *offsets = NEW_ARRAY(arena, uint32_t, program.size);
+    basic_list(program, &listing, offsets);
+    for (size_t i = 0; i < program.size; i++)
+        REQUIRE(offsets[i] <= listing.size);
 }

@@ -22,6 +22,7 @@ Slice take_first_file(Arena *arena, Slice *input);
 
 // binary.c
 Target fuzz_ssd, fuzz_dsd, fuzz_uef, fuzz_ines, fuzz_bps, fuzz_ips, fuzz_make_patch, fuzz_record,
-    fuzz_packing;
+    fuzz_packing, fuzz_detokenise;
 // text.c
-Target fuzz_dialect, fuzz_tokenise, fuzz_inf, fuzz_unified, fuzz_equb;
+Target fuzz_dialect, fuzz_tokenise, fuzz_inf, fuzz_unified, fuzz_equb, fuzz_make_output, fuzz_ini,
+    fuzz_numeral;

@@ -7,13 +7,24 @@ static const struct {
     const char *name;
     Target *run;
 } targets[] = {
-    {"bps", fuzz_bps},         {"dialect", fuzz_dialect},
-    {"dsd", fuzz_dsd},         {"equb", fuzz_equb},
-    {"ines", fuzz_ines},       {"inf", fuzz_inf},
-    {"ips", fuzz_ips},         {"make_patch", fuzz_make_patch},
-    {"packing", fuzz_packing}, {"record", fuzz_record},
-    {"ssd", fuzz_ssd},         {"tokenise", fuzz_tokenise},
-    {"uef", fuzz_uef},         {"unified", fuzz_unified},
+    {"bps", fuzz_bps},
+    {"detokenise", fuzz_detokenise},
+    {"dialect", fuzz_dialect},
+    {"dsd", fuzz_dsd},
+    {"equb", fuzz_equb},
+    {"ines", fuzz_ines},
+    {"inf", fuzz_inf},
+    {"ini", fuzz_ini},
+    {"ips", fuzz_ips},
+    {"make_output", fuzz_make_output},
+    {"make_patch", fuzz_make_patch},
+    {"numeral", fuzz_numeral},
+    {"packing", fuzz_packing},
+    {"record", fuzz_record},
+    {"ssd", fuzz_ssd},
+    {"tokenise", fuzz_tokenise},
+    {"uef", fuzz_uef},
+    {"unified", fuzz_unified},
 };
 
 Slice take_first_file(Arena *arena, Slice *input)

@@ -2,11 +2,17 @@
 #include "fuzz.h"
 
 #include "base/path.h"
+#include "basic/real.h"
 #include "basic/tokenise.h"
 #include "dialect/dialect.h"
 #include "gfx/equb.h"
 #include "image/inf.h"
 #include "patch/unified.h"
+#include "plan/kinds.h"
+#include "plan/make.h"
+#include "plan/shell.h"
+
+#include <string.h>
 
 // A failure has an error to show for it, and a success has none.
 static void require_explained(bool succeeded, const Diagnostics *diagnostics)
@@ -94,4 +100,46 @@ void fuzz_equb(Arena *arena, Slice input)
     Slice bytes = slice_part(input, 0, 1 + input.size % 23);
     REQUIRE(equb_read(&diagnostics, "source", equb_replace(arena, &block, bytes), label, &again));
     REQUIRE(slice_equal(again.bytes, bytes));
+}
+
+void fuzz_make_output(Arena *arena, Slice input)
+{
+    make_read_commands(arena, "Makefile", input, &(Plan){0});
+
+    // Any one line, once quoted, is read back as one word.
+    const char *word = slice_string(arena, slice_part(input, 0, strcspn(input.data, "\n")));
+    const char *line = text_format(arena, "echo %s", shell_quote(arena, word));
+    Step step = shell_parse(arena, line, (Strings){0});
+    REQUIRE(!step.words.count || (step.words.count == 2 && text_equal(step.words.items[1], word)));
+}
+
+void fuzz_ini(Arena *arena, Slice input)
+{
+    Diagnostics diagnostics = {.arena = arena};
+    Project project = {"/project", "project"};
+    Plan plan = {0};
+    bool loaded = ini_load(&project, text_normalise(arena, input), &diagnostics);
+    require_explained(loaded, &diagnostics);
+    if (!loaded || !ini_has_steps(&project))
+        return;
+    Status status = ini_plan_steps(&project, (Choice){0}, &plan, &diagnostics);
+    require_explained(status == STATUS_OK, &diagnostics);
+    if (status == STATUS_OK)
+        ini_plan_checks(arena, &project, &plan);
+}
+
+// A style and a count of digits, as in @%, then a number in BASIC's notation.
+void fuzz_numeral(Arena *arena, Slice input)
+{
+    Reader reader = {input};
+    uint32_t format = (uint32_t)reader_number(&reader, 2) << 8;
+    Numeral numeral;
+    real_parse((const uint8_t *)slice_string(arena, reader.rest), &numeral);
+    Real x = numeral.is_real ? numeral.real : real_from_integer(numeral.integer);
+    Real results[] = {x,           real_sqr(x), real_exp(x),     real_ln(x),
+                      real_tan(x), real_asn(x), real_power(x, x)};
+    for (size_t i = 0; i < COUNT(results); i++) {
+        char text[REAL_LONGEST_TEXT];
+        REQUIRE(results[i].fault || real_format(results[i], format, text) <= sizeof text);
+    }
 }
