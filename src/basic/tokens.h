@@ -40,7 +40,8 @@ static inline unsigned line_number_at(const uint8_t *line)
 // The number in the three bytes that follow TOKEN_LINE_NUMBER.
 static inline unsigned line_reference_at(const uint8_t *bytes)
 {
-    return (bytes[2] ^ (bytes[0] << 4 & 0xC0U)) << 8 | (bytes[1] ^ (bytes[0] << 2 & 0xC0U));
+    return (unsigned)(bytes[2] ^ (bytes[0] << 4 & 0xC0)) << 8 |
+           (unsigned)(bytes[1] ^ (bytes[0] << 2 & 0xC0));
 }
 
 // The backtick is the BBC Micro's pound sign.
