@@ -25,4 +25,4 @@ Target fuzz_ssd, fuzz_dsd, fuzz_uef, fuzz_ines, fuzz_bps, fuzz_ips, fuzz_make_pa
     fuzz_packing, fuzz_detokenise;
 // text.c
 Target fuzz_dialect, fuzz_tokenise, fuzz_inf, fuzz_unified, fuzz_equb, fuzz_make_output, fuzz_ini,
-    fuzz_numeral;
+    fuzz_numeral, fuzz_interpreter;

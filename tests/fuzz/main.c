@@ -15,6 +15,7 @@ static const struct {
     {"ines", fuzz_ines},
     {"inf", fuzz_inf},
     {"ini", fuzz_ini},
+    {"interpreter", fuzz_interpreter},
     {"ips", fuzz_ips},
     {"make_output", fuzz_make_output},
     {"make_patch", fuzz_make_patch},

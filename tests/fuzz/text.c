@@ -7,6 +7,7 @@
 #include "dialect/dialect.h"
 #include "gfx/equb.h"
 #include "image/inf.h"
+#include "interpreter/interpreter.h"
 #include "patch/unified.h"
 #include "plan/kinds.h"
 #include "plan/make.h"
@@ -142,4 +143,39 @@ void fuzz_numeral(Arena *arena, Slice input)
         char text[REAL_LONGEST_TEXT];
         REQUIRE(results[i].fault || real_format(results[i], format, text) <= sizeof text);
     }
+}
+
+static bool find_basic_file(void *context, unsigned drive, const char *name, FoundFile *found)
+{
+    const Slice *files = context;
+    Slice contents = files[!text_equal(name, "$.MAIN")];
+    *found = (FoundFile){{"$.FILE", 0xFFFF1900, 0xFFFF8023, contents}, "file"};
+    return drive == 0 && !text_equal(name, "$.MISSING");
+}
+
+// The program, as a listing or tokenised, then what any other file holds.
+void fuzz_interpreter(Arena *arena, Slice input)
+{
+    static const Cache no_cache;
+    static Toolchain toolchain;
+    static Encoder *encoder; // asks ca65 for the opcodes, once
+    if (!encoder) {
+        toolchain = toolchain_find(arena_new());
+        encoder = encoder_new(&toolchain, &no_cache);
+    }
+    Diagnostics diagnostics = {.arena = arena};
+    Slice program = take_first_file(arena, &input);
+    Slice files[] = {program, input};
+    const char *programs[] = {"MAIN"};
+    const char *typed[] = {"1,two", "Y"};
+    InterpreterOptions options = {
+        .files = {find_basic_file, files},
+        .programs = STRINGS(programs),
+        .inputs = STRINGS(typed),
+        .most_steps = 5000,
+        .detail = program.size % 2 ? DETAIL_STATEMENTS : DETAIL_BYTES,
+        .encoder = encoder,
+    };
+    bool succeeded = interpreter_run(&options, NEW(arena, Interpretation), &diagnostics);
+    require_explained(succeeded, &diagnostics);
 }
