@@ -165,8 +165,7 @@ bool basic_tokenise(const char *path, Slice listing, Slice *program, Diagnostics
         Slice numbered = slice_part(text, run_length(text, 0, is_space), SIZE_MAX);
         size_t digits = run_length(numbered, 0, is_digit);
         int number = digits ? (int)line_number(numbered) : MAX(previous, 0) + 1;
-        if (digits)
-            text = slice_part(numbered, digits, SIZE_MAX);
+        text = slice_part(numbered, digits, SIZE_MAX);
         if (number <= stored)
             return report_error(diagnostics, at, "line %d cannot follow line %d", number, stored);
         if (number > HIGHEST_LINE_NUMBER)

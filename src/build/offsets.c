@@ -145,13 +145,15 @@ static void look_up(const Offsets *offsets, Slice name, bool symbols, uint32_t o
 static Meaning find_meaning(const Offsets *offsets, const Constant *constant)
 {
     Meaning best = {0};
-    look_up(offsets, slice_of(constant->name), false, constant->value, &best);
-    if (best.name || !constant->comment.size || constant->value < PAGE)
+    // A small number is a key, a count or the start of a sum.
+    if (constant->value < PAGE)
         return best;
-    look_up(offsets, constant->comment, true, constant->value, &best);
-    bool whole_comment = best.name;
+    look_up(offsets, slice_of(constant->name), false, constant->value, &best);
+    if (!best.name && constant->comment.size)
+        look_up(offsets, constant->comment, true, constant->value, &best);
+    bool named = best.name;
     const char *c = slice_string(offsets->build->arena, constant->comment);
-    while (!whole_comment && *c) {
+    while (!named && *c) {
         size_t size = 0;
         while (is_word_character(c[size]) || (size && c[size] == '%'))
             size++;

@@ -159,7 +159,7 @@ static void check_published(Build *build)
         const Published *row = (*check)->is_image && (*check)->file
                                    ? published_find(rows, SLICE(""), path_name((*check)->path))
                                    : NULL;
-        repository = row ? row->repository : repository;
+        repository = row && build->plan.variant ? row->repository : repository;
     }
     vec_each (item, &build->checks) {
         FileCheck *check = *item;
@@ -170,7 +170,7 @@ static void check_published(Build *build)
                 continue;
             if (is_published(build->arena, row, check->contents))
                 check->published = SAME;
-            else if (check->is_image && tree_has_another_image(build, check, row))
+            else if (repository.size && check->is_image && tree_has_another_image(build, check, row))
                 build->is_other_version = true;
             else if (repository.size)
                 check->published = DIFFERENT;
@@ -186,15 +186,16 @@ static Verdict reach_verdict(const Build *build)
     size_t published_images = 0;
     vec_each (item, &build->checks) {
         const FileCheck *check = *item;
-        checked |= check->reference != UNCHECKED || check->published != UNCHECKED;
+        checked |= check->reference != UNCHECKED;
         differs |= check->reference == DIFFERENT || check->published == DIFFERENT;
         images += check->is_image;
         published_images +=
             check->is_image && check->published == SAME && check->reference != DIFFERENT;
     }
+    bool images_are_published = images && published_images == images;
     if (!differs)
-        return checked ? VERDICT_VERIFIED : VERDICT_NOTHING_TO_CHECK;
-    if (images && published_images == images)
+        return checked || images_are_published ? VERDICT_VERIFIED : VERDICT_NOTHING_TO_CHECK;
+    if (images_are_published)
         return VERDICT_IMAGE_VERIFIED;
     return build->request.modded ? VERDICT_MODDED : VERDICT_MISMATCH;
 }
@@ -210,8 +211,7 @@ bool verify_build(Build *build)
         return false;
     vec_each (checksum, &plan->checksums)
         check_digest(&verifier, checksum->name, slice_of(checksum->value));
-    if (plan->variant)
-        check_published(build);
+    check_published(build);
     build->verdict = reach_verdict(build);
     if (build->verdict == VERDICT_MISMATCH)
         explain_mismatch(build);

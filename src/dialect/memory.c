@@ -199,11 +199,13 @@ void run_copyblock(Assembler *a, const Statement *statement)
         memory->marks[to + offset] |= memory->marks[from.start + offset] & mark(a, USED);
     }
     spend(a, size / 2);
+    // Later statements can see what the first pass left in memory, and BeebAsm's copies nothing.
+    if (!a->final_pass)
+        return;
     memmove(memory->cells + to, memory->cells + from.start, size * sizeof(Cell));
     memmove(memory->positions + to, memory->positions + from.start, size * sizeof(Position));
     if (a->detailed)
         memmove(memory->owners + to, memory->owners + from.start, size * sizeof(uint32_t));
-    if (a->final_pass)
-        vec_push(a->arena, &a->program->moves,
-                 (Move){from.start, from.end, to, (uint32_t)a->program->regions.count});
+    vec_push(a->arena, &a->program->moves,
+             (Move){from.start, from.end, to, (uint32_t)a->program->regions.count});
 }
