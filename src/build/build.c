@@ -133,7 +133,9 @@ Status build_run(Build *build)
     }
     vec_each (run, &build->runs)
         warn_of_leftovers(build, run);
-    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
+    return status == STATUS_OK && !(layout_check_neighbours(build) && verify_build(build))
+               ? STATUS_ERROR
+               : status;
 }
 
 const Program *build_program(Build *build, StepRun *run, Detail detail)

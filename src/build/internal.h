@@ -55,6 +55,9 @@ bool offsets_check_literals(Offsets *offsets);
 // Checks a step that has just assembled, and may pad its source and assemble it again.
 bool layout_check(Build *build, StepRun *run);
 
+// Checks, once every step has run, that no file has grown into the place of a later step's.
+bool layout_check_neighbours(Build *build);
+
 // verification.c
 
 // The reference for a file of the build, read through the job.

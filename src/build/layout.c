@@ -41,19 +41,61 @@ static void lower_limit(Extent *extent, uint32_t limit, const char *reason)
     }
 }
 
+// Whether the top source of another step spells out the address.
+static bool is_spelt_out(Build *build, StepRun *run, uint32_t address)
+{
+    Slice spelling = slice_of(text_format(build->arena, "= &%04X", address));
+    vec_each (other, &build->runs) {
+        for (size_t i = 1; other != run && other->tool == &asm_tool && i < other->arguments.count;
+             i++) {
+            Slice source;
+            if (text_equal(other->arguments.items[i - 1], "-i") &&
+                !job_try_read(&run->job, other->arguments.items[i], &source) &&
+                slice_contains(source, spelling))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_joined(Build *build, StepRun *run, const Extent *extent)
 {
     const Program *program = run->job.program;
     const SavedRange *next = extent->last + 1;
-    if (!extent->has_references || next == program->saves.items + program->saves.count ||
-        next->start < extent->reference_end || next->start > extent->reference_end + WIDEST_JOINT ||
+    if (next == program->saves.items + program->saves.count)
+        return false;
+    // The next range either follows on, wherever this one ends, or has an origin of its own.
+    bool follows = next->regions == extent->last->regions;
+    uint32_t joint = next->start - (follows ? extent->end : extent->reference_end);
+    if (joint > WIDEST_JOINT ||
         region_of(program, next)->clears != region_of(program, extent->last)->clears)
         return false;
     const Script *script = script_taking(build, run, extent->last);
-    return script && script == script_taking(build, run, next);
+    return script && script == script_taking(build, run, next) &&
+           (!follows || is_spelt_out(build, run, extent->reference_end + joint));
 }
 
-static void find_limit(Build *build, StepRun *run, Extent *extent)
+static bool has_constant(const Program *program, uint32_t value)
+{
+    vec_each (symbol, &program->symbols)
+        if (!(*symbol)->is_label && (*symbol)->value == value)
+            return true;
+    return false;
+}
+
+// Another step's file is in memory at the same time if this program has a name for its address.
+static void limit_by_neighbours(Build *build, const StepRun *run, Extent *extent)
+{
+    vec_each (version, &build->workspace.versions) {
+        const File *file = *version;
+        if (file->is_saved_range && file->step != run->job.step && file->address < extent->limit &&
+            file->address >= extent->reference_end && has_constant(run->job.program, file->address))
+            lower_limit(extent, file->address,
+                        text_format(build->arena, "where '%s' loads", path_name(file->path)));
+    }
+}
+
+static void find_limit(Build *build, StepRun *run, Extent *extent, bool only_if_changed)
 {
     const Program *program = run->job.program;
     const Region *own = region_of(program, extent->last);
@@ -70,12 +112,17 @@ static void find_limit(Build *build, StepRun *run, Extent *extent)
             lower_limit(extent, boundaries[i],
                         extent->first->start < boundaries[0] ? "the end of RAM"
                                                              : "the end of the bank");
+    if (!extent->has_references || (only_if_changed && extent->end == extent->reference_end))
+        return;
+    limit_by_neighbours(build, run, extent);
     extent->is_joined = is_joined(build, run, extent);
     if (extent->is_joined)
-        lower_limit(extent, extent->reference_end, "the file that is joined to it");
+        lower_limit(
+            extent, extent->reference_end,
+            text_format(build->arena, "where '%s' is joined on", path_name(extent->last[1].name)));
 }
 
-Extents build_extents(Build *build, StepRun *run)
+static Extents find_extents(Build *build, StepRun *run, bool only_if_changed)
 {
     const Program *program = run->job.program;
     Extents extents = {0};
@@ -95,8 +142,13 @@ Extents build_extents(Build *build, StepRun *run)
         extent->padding += range->padding;
     }
     vec_each (extent, &extents)
-        find_limit(build, run, extent);
+        find_limit(build, run, extent, only_if_changed);
     return extents;
+}
+
+Extents build_extents(Build *build, StepRun *run)
+{
+    return find_extents(build, run, false);
 }
 
 // The statement that put a byte in a range, as the user would look for it: outside any macro.
@@ -123,14 +175,36 @@ static bool report_overrun(Build *build, StepRun *run, const SavedRange *ranges,
                         extent->limited_by);
 }
 
+static void insert(Build *build, const Program *program, Position at, const char *text,
+                   Insertions *insertions)
+{
+    const SourceFile *file = sources_file(&program->sources, at);
+    vec_push(build->arena, insertions, (Insertion){file->name, at - file->base, text});
+}
+
 // Has the next run of the step pad up to the address, just before the statement.
 static void pin(Build *build, const Program *program, Position statement, uint32_t address,
                 Insertions *pins)
 {
-    const SourceFile *file = sources_file(&program->sources, statement);
-    vec_push(build->arena, pins,
-             (Insertion){file->name, statement - file->base,
-                         text_format(build->arena, "SKIPTO &%04X:", address)});
+    insert(build, program, statement, text_format(build->arena, "SKIPTO &%04X:", address), pins);
+}
+
+// A loop that pads runs once even when there is nothing left to pad, so a full bank overflows by a
+// byte that nobody asked for. Has the next run of the step leave such loops out.
+static void skip_spent_loops(Build *build, StepRun *run, const Extent *extent,
+                             Insertions *insertions)
+{
+    const Program *program = run->job.program;
+    vec_each (loop, &program->spent_loops) {
+        if (loop->regions != extent->last->regions)
+            continue;
+        insert(build, program, loop->start, "IF FALSE:", insertions);
+        insert(build, program, loop->end, ":ENDIF", insertions);
+        Location at = program_locate(program, loop->start);
+        buffer_format(&run->job.notes,
+                      "%s:%u: left out this loop, as there is nothing left to pad\n", at.file,
+                      at.line);
+    }
 }
 
 static void note_padding(StepRun *run, Position at, uint32_t count, const char *purpose)
@@ -197,7 +271,7 @@ static void pin_extent(Build *build, StepRun *run, const Extent *extent, size_t 
                                  extent->reference_end));
 }
 
-static bool assemble_with_pins(Build *build, StepRun *run, Insertions pins)
+static bool assemble_again(Build *build, StepRun *run, Insertions insertions)
 {
     Job first = run->job;
     Diagnostics *diagnostics = &build->diagnostics;
@@ -205,8 +279,8 @@ static bool assemble_with_pins(Build *build, StepRun *run, Insertions pins)
     run->job = step_new_job(build, run, &repeated);
     run->job.inputs = first.inputs;
     run->job.notes = first.notes;
-    for (size_t i = pins.count; i--;)
-        vec_push(build->arena, &run->job.insertions, pins.items[i]);
+    for (size_t i = insertions.count; i--;)
+        vec_push(build->arena, &run->job.insertions, insertions.items[i]);
     bool assembled = tool_run(run->tool, &run->job, run->arguments) == STATUS_OK;
     run->job.diagnostics = diagnostics;
     vec_each (diagnostic, &repeated.list)
@@ -215,18 +289,62 @@ static bool assemble_with_pins(Build *build, StepRun *run, Insertions pins)
     return assembled;
 }
 
+static bool check_limits(Build *build, StepRun *run)
+{
+    const SavedRange *ranges = run->job.program->saves.items;
+    Extents extents = find_extents(build, run, true);
+    vec_each (extent, &extents)
+        if (extent->has_references && extent->end > extent->limit)
+            return report_overrun(build, run, ranges, extent);
+    return true;
+}
+
 bool layout_check(Build *build, StepRun *run)
 {
-    if (!build->plan.references)
+    if (!build->plan.references || !build->plan.keeps_layout)
         return true;
     const SavedRange *ranges = run->job.program->saves.items;
-    Extents extents = build_extents(build, run);
-    Insertions pins = {0};
+    Extents extents = find_extents(build, run, true);
+    Insertions insertions = {0};
+    bool overruns = false;
     vec_each (extent, &extents) {
+        overruns |= extent->end > extent->limit;
+        if (run->tool != &asm_tool || !extent->has_references)
+            continue;
         if (extent->end > extent->limit)
-            return report_overrun(build, run, ranges, extent);
-        if (run->tool == &asm_tool && extent->has_references && extent->end < extent->reference_end)
-            pin_extent(build, run, extent, (size_t)(extent->last - ranges), &pins);
+            skip_spent_loops(build, run, extent, &insertions);
+        else if (extent->end < extent->reference_end)
+            pin_extent(build, run, extent, (size_t)(extent->last - ranges), &insertions);
     }
-    return !pins.count || assemble_with_pins(build, run, pins);
+    if (insertions.count && !assemble_again(build, run, insertions))
+        return false;
+    return !overruns || check_limits(build, run);
+}
+
+// Whether the file has grown over the start of another.
+static bool reaches_neighbour(Build *build, const File *file)
+{
+    Job reader = job_new(&build->workspace, &build->diagnostics, FIRST_STEP);
+    Slice reference;
+    if (!file->is_saved_range || !read_reference(build, &reader, file->path, &reference) ||
+        reference.size >= file->contents.size)
+        return false;
+    vec_each (other, &build->workspace.versions)
+        if ((*other)->step > file->step && (*other)->address >= file->address + reference.size &&
+            (*other)->address < file->address + file->contents.size)
+            return true;
+    return false;
+}
+
+bool layout_check_neighbours(Build *build)
+{
+    vec_each (file, &build->workspace.versions) {
+        const SavedRange *range = NULL;
+        StepRun *run = build->plan.keeps_layout && reaches_neighbour(build, *file)
+                           ? build_find_range(build, *file, DETAIL_BYTES, &range)
+                           : NULL;
+        if (run && !check_limits(build, run))
+            return false;
+    }
+    return true;
 }

@@ -84,21 +84,19 @@ static bool add_assignment(Arena *arena, Script *script, Slice code, Constant co
     return true;
 }
 
-// Whether a place in a line is between square brackets or in the arguments of range().
-static bool is_in_index(Slice line, const char *place)
+static bool is_in_brackets(Slice line, const char *place)
 {
-    Slice before = {line.data, (size_t)(place - line.data)};
     int depth = 0;
-    for (size_t i = 0; i < before.size; i++)
-        depth += (before.data[i] == '[') - (before.data[i] == ']');
-    return depth > 0 || slice_contains(before, SLICE("range("));
+    for (const char *c = line.data; c < place; c++)
+        depth += (*c == '[') - (*c == ']');
+    return depth > 0;
 }
 
 static void add_literals(Arena *arena, Script *script, Slice code, Constant constant)
 {
     constant.is_literal = true;
     for (Slice rest = code; take_word(&rest, &constant.text);) {
-        if (!slice_starts(constant.text, SLICE("0x")) || !is_in_index(code, constant.text.data))
+        if (!slice_starts(constant.text, SLICE("0x")) || !is_in_brackets(code, constant.text.data))
             continue;
         constant.name = slice_string(arena, constant.text);
         if (options_number(constant.name, &constant.value))
@@ -190,7 +188,8 @@ static const char *first_use_as_index(const Script *script, const Constant *cons
         Slice code = take_code(line, &comment);
         Slice word;
         for (Slice words = code; take_word(&words, &word);)
-            if (slice_equal(word, slice_of(constant->name)) && is_in_index(code, word.data))
+            if (slice_equal(word, slice_of(constant->name)) &&
+                (is_in_brackets(code, word.data) || slice_contains(code, SLICE("range("))))
                 return word.data;
     }
     return NULL;

@@ -113,7 +113,7 @@ static bool run_shell(Build *build, StepRun *run)
 static const char *record_context(const Build *build)
 {
     Buffer context = buffer_new(build->arena);
-    buffer_format(&context, "%s\n%s\n", build->plan.label,
+    buffer_format(&context, "%s\n%d\n%s\n", build->plan.label, build->plan.keeps_layout,
                   build->plan.references ? build->plan.references : "");
     vec_each (run, &build->runs)
         if (run->kind == STEP_SCRIPT)

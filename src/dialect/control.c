@@ -2,6 +2,7 @@
 #include "dialect/assembler.h"
 
 #include <math.h>
+#include <string.h>
 
 // A file or a macro's body. What opens in it must close in it.
 typedef struct {
@@ -91,8 +92,7 @@ static void start_trip(Assembler *a, Statement *opener, Loop loop)
         return;
     a->scopes[a->depth].opener = opener;
     a->scopes[a->depth].loop = loop;
-    // The body always runs once, so the first trip is not room to spare.
-    a->elastic |= loop.pads && loop.repeated;
+    a->elastic |= loop.pads;
     path_enter_trip(a, loop.variable);
 }
 
@@ -139,6 +139,11 @@ static Statement *run_next(Assembler *a, Statement *statement, Body body)
     double *value = &loop.variable->value.number;
     double next = *value + loop.step;
     if (loop.step > 0 ? next > loop.last : next < loop.last) {
+        bool in_macro = a->call_count && a->calls[a->call_count - 1].macro;
+        if (a->final_pass && loop.pads && loop.step > 0 && *value > loop.last && !in_macro)
+            vec_push(a->arena, &a->program->spent_loops,
+                     (SpentLoop){opener->position, statement->position + (Position)strlen("NEXT"),
+                                 (uint32_t)a->program->regions.count});
         unbind(a, loop.variable);
         if (loop.repeated && statement->next && !statement->next->starts_line)
             warn(a, statement->next->position,

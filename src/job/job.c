@@ -136,6 +136,7 @@ File *job_write_range(Job *job, const SavedRange *range)
     File *file = job_write(job, range->name, (Slice){NULL, range->size});
     file->encoding = encoder_submit(job->workspace->session->encoder,
                                     (CellRun){range->cells, range->size, range->start});
+    file->address = range->start;
     file->padding = range->padding;
     file->position = range->position;
     file->is_saved_range = true;

@@ -48,6 +48,7 @@ static bool take_results(Job *job, Reader *reader)
     for (size_t count = reader_number(reader, WIDTH); count-- && !reader->overrun;) {
         const char *path = take_field(reader).data;
         File *file = job_write(job, path, take_field(reader));
+        file->address = (uint32_t)reader_number(reader, WIDTH);
         file->padding = (uint32_t)reader_number(reader, WIDTH);
         uint64_t flags = reader_number(reader, 1);
         file->is_saved_range = flags & IS_SAVED_RANGE;
@@ -107,6 +108,7 @@ void record_store(Job *job, Hash key)
             return;
         put_field(&out, slice_of(file->path));
         put_field(&out, contents);
+        buffer_number(&out, file->address, WIDTH);
         buffer_number(&out, file->padding, WIDTH);
         buffer_byte(&out,
                     (file->is_saved_range ? IS_SAVED_RANGE : 0U) | (file->removed ? REMOVED : 0U));

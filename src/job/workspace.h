@@ -22,7 +22,8 @@ typedef struct File {
     Slice contents;     // use file_contents; the size is known from the start
     Encoding *encoding; // while ca65 has yet to supply the contents
     Buffer *growing;    // holds the contents, if a step appended to the file
-    uint32_t padding;   // of a saved range
+    uint32_t address;   // of a saved range
+    uint32_t padding;   // likewise
     Position position;  // of the SAVE, in the program of the job that has just made it
     bool is_saved_range;
     bool is_folder;

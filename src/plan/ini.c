@@ -116,7 +116,7 @@ static bool check_references(const Project *project, const Entry *entry, Diagnos
 static bool check_entry(const Project *project, const Entry *entry, Diagnostics *diagnostics)
 {
     const char *sections[] = {"project", "options", "variant", "steps", "checksums", "offsets"};
-    const char *project_keys[] = {"variants", "references", "checksums"};
+    const char *project_keys[] = {"variants", "references", "checksums", "layout"};
     const char *step_keys[] = {"run"};
     Arena *arena = diagnostics->arena;
     const char *variant = section_variant(entry, "variant");
@@ -130,6 +130,9 @@ static bool check_entry(const Project *project, const Entry *entry, Diagnostics 
     }
     if (variant)
         return require_one_of(entry, "variant", variant, ini_variants(arena, project), diagnostics);
+    const char *layouts[] = {"fixed", "free"};
+    if (text_equal(entry->section, "project") && text_equal(entry->name, "layout"))
+        return require_one_of(entry, "layout", entry->value, STRINGS(layouts), diagnostics);
     if (text_equal(entry->section, "project"))
         return require_one_of(entry, "key", entry->name, STRINGS(project_keys), diagnostics) &&
                check_references(project, entry, diagnostics);
@@ -228,6 +231,8 @@ void ini_plan_checks(Arena *arena, const Project *project, Plan *plan)
         plan->references = references;
         plan->outputs = NULL;
     }
+    const char *layout = project_value(project, "layout");
+    plan->keeps_layout = !layout || !text_equal(layout, "free");
     plan->checksum_file = project_path(arena, project, plan, "checksums");
     vec_each (entry, &project->ini) {
         const char *variant = section_variant(entry, "checksums");

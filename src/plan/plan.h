@@ -45,6 +45,7 @@ typedef struct {
     Entries checksums;
     Entries offsets;
     bool expects_differences;
+    bool keeps_layout; // files may be padded or refused, to lie as their references do
 } Plan;
 
 // What to build, as the user put it.

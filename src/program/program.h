@@ -133,6 +133,13 @@ typedef struct {
     const uint32_t *owners;
 } SavedRange;
 
+// A loop from the current address up to one that had already been passed. It ran once anyway.
+typedef struct {
+    Position start;
+    Position end; // just after its NEXT
+    uint32_t regions;
+} SpentLoop;
+
 // A file that goes onto the disc as it is.
 typedef struct {
     const char *name;
@@ -165,6 +172,7 @@ typedef struct {
     VEC(Placed) statements;
     VEC(Region) regions;
     VEC(Move) moves;
+    VEC(SpentLoop) spent_loops;
     VEC(PrintedValue) printed;
     bool has_bytes;   // something was assembled, saved or not
     bool is_volatile; // it depends on the clock

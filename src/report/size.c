@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/path.h"
+#include "image/ines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,8 +140,8 @@ void report_size(Build *build, size_t routine_count, Buffer *out)
             continue;
         Extents extents = build_extents(build, run);
         vec_each (extent, &extents) {
-            // What is saved from address 0 with no ORG is text or a header, and not memory.
-            if (extent->last->regions > 1)
+            // Text that is saved with no ORG, and a cartridge's header, are never in memory.
+            if (extent->last->regions > 1 && extent->end - extent->first->start > INES_HEADER)
                 write_extent(build, &sizes, extent, out);
         }
         find_routines(build->arena, program, &routines);

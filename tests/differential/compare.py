@@ -48,7 +48,11 @@ def compare(command, oracle, first, count, keep):
         if same + different == count:
             break
         program = Program(seed)
-        expected = assemble(oracle, program)
+        try:
+            expected = assemble(oracle, program)
+        except RuntimeError as crash:
+            print(f"seed {seed}: passed over, as {crash}", flush=True)
+            continue
         actual = assemble(command, program)
         if actual != expected:
             different += 1

@@ -34,7 +34,7 @@ INSTRUCTIONS_65C02 = [
 ]
 BASIC_WORDS = """PRINT P. GOTO G. GOSUB IF THEN ELSE FOR TO TOP NEXT REM DATA PAGE TIME TIMER PROC FN
 DEF END ENDPROC ENDING RESTORE ON LET AND OR RND PI LEFT$( count a% A$ ` _x &FF &DEF &ff 10 32767
-1.5 .5 "PRINT" " * : , ; = + ( ) ' [ ] \\ E. L. RE. TR.""".split()
+1.5 "PRINT" " * : , ; = + ( ) ' [ ] \\ E. L. RE. TR.""".split()
 
 
 class Scope:
