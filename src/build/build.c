@@ -148,7 +148,7 @@ const Program *build_program(Build *build, StepRun *run, Detail detail)
     Job again = step_new_job(build, run, &repeated);
     again.detail = detail;
     again.abridge = true;
-    again.insertions = job->insertions;
+    again.alterations = job->alterations;
     run->tool->run(&again, run->arguments);
     job->program = again.program;
     job->detail = detail;

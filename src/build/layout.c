@@ -176,15 +176,15 @@ static bool report_overrun(Build *build, StepRun *run, const SavedRange *ranges,
 }
 
 static void insert(Build *build, const Program *program, Position at, const char *text,
-                   Insertions *insertions)
+                   Alterations *alterations)
 {
     const SourceFile *file = sources_file(&program->sources, at);
-    vec_push(build->arena, insertions, (Insertion){file->name, at - file->base, text});
+    vec_push(build->arena, alterations, (Alteration){file->name, at - file->base, 0, text});
 }
 
 // Has the next run of the step pad up to the address, just before the statement.
 static void pin(Build *build, const Program *program, Position statement, uint32_t address,
-                Insertions *pins)
+                Alterations *pins)
 {
     insert(build, program, statement, text_format(build->arena, "SKIPTO &%04X:", address), pins);
 }
@@ -192,14 +192,14 @@ static void pin(Build *build, const Program *program, Position statement, uint32
 // A loop that pads runs once even when there is nothing left to pad, so a full bank overflows by a
 // byte that nobody asked for. Has the next run of the step leave such loops out.
 static void skip_spent_loops(Build *build, StepRun *run, const Extent *extent,
-                             Insertions *insertions)
+                             Alterations *alterations)
 {
     const Program *program = run->job.program;
     vec_each (loop, &program->spent_loops) {
         if (loop->regions != extent->last->regions)
             continue;
-        insert(build, program, loop->start, "IF FALSE:", insertions);
-        insert(build, program, loop->end, ":ENDIF", insertions);
+        insert(build, program, loop->start, "IF FALSE:", alterations);
+        insert(build, program, loop->end, ":ENDIF", alterations);
         Location at = program_locate(program, loop->start);
         buffer_format(&run->job.notes,
                       "%s:%u: left out this loop, as there is nothing left to pad\n", at.file,
@@ -224,7 +224,7 @@ static bool relies_on_end(const Script *script, const Extent *extent)
 
 // Keeps in place a byte that the script finds by an address that it does not tie to any label.
 static void pin_addresses(Build *build, StepRun *run, const Script *script, size_t save,
-                          Insertions *pins)
+                          Alterations *pins)
 {
     const SavedRange *range = &run->job.program->saves.items[save];
     Strings named = {0};
@@ -256,7 +256,7 @@ static void pin_addresses(Build *build, StepRun *run, const Script *script, size
 }
 
 static void pin_extent(Build *build, StepRun *run, const Extent *extent, size_t last,
-                       Insertions *pins)
+                       Alterations *pins)
 {
     const Script *script = script_taking(build, run, extent->last);
     if (!script || !(extent->is_joined || relies_on_end(script, extent)))
@@ -271,7 +271,7 @@ static void pin_extent(Build *build, StepRun *run, const Extent *extent, size_t 
                                  extent->reference_end));
 }
 
-static bool assemble_again(Build *build, StepRun *run, Insertions insertions)
+static bool assemble_again(Build *build, StepRun *run, Alterations alterations)
 {
     Job first = run->job;
     Diagnostics *diagnostics = &build->diagnostics;
@@ -279,8 +279,8 @@ static bool assemble_again(Build *build, StepRun *run, Insertions insertions)
     run->job = step_new_job(build, run, &repeated);
     run->job.inputs = first.inputs;
     run->job.notes = first.notes;
-    for (size_t i = insertions.count; i--;)
-        vec_push(build->arena, &run->job.insertions, insertions.items[i]);
+    vec_each (alteration, &alterations)
+        job_alter(&run->job, *alteration);
     bool assembled = tool_run(run->tool, &run->job, run->arguments) == STATUS_OK;
     run->job.diagnostics = diagnostics;
     vec_each (diagnostic, &repeated.list)
@@ -305,18 +305,18 @@ bool layout_check(Build *build, StepRun *run)
         return true;
     const SavedRange *ranges = run->job.program->saves.items;
     Extents extents = find_extents(build, run, true);
-    Insertions insertions = {0};
+    Alterations alterations = {0};
     bool overruns = false;
     vec_each (extent, &extents) {
         overruns |= extent->end > extent->limit;
         if (run->tool != &asm_tool || !extent->has_references)
             continue;
         if (extent->end > extent->limit)
-            skip_spent_loops(build, run, extent, &insertions);
+            skip_spent_loops(build, run, extent, &alterations);
         else if (extent->end < extent->reference_end)
-            pin_extent(build, run, extent, (size_t)(extent->last - ranges), &insertions);
+            pin_extent(build, run, extent, (size_t)(extent->last - ranges), &alterations);
     }
-    if (insertions.count && !assemble_again(build, run, insertions))
+    if (alterations.count && !assemble_again(build, run, alterations))
         return false;
     return !overruns || check_limits(build, run);
 }

@@ -295,10 +295,14 @@ bool offsets_value(Offsets *offsets, const Constant *constant, uint32_t *value)
         return check_unbound(offsets, constant);
     if (!binding && meaning.value != constant->value)
         *value = keep_distance(offsets, meaning, constant->value);
-    if (*value != constant->value)
-        buffer_format(
-            &offsets->run->job.notes, "%s:%u: %s is now 0x%04X, not 0x%04X, following %s\n",
-            constant->at.file, constant->at.line, constant->name, *value, constant->value,
-            text_equal(meaning.name, constant->name) ? "the source's PRINT" : meaning.name);
+    if (*value == constant->value)
+        return true;
+    Job *job = &offsets->run->job;
+    const Script *script = offsets->script;
+    job_alter(job, (Alteration){script->path, (size_t)(constant->text.data - script->text.data),
+                                constant->text.size, text_format(job->arena, "0x%04X", *value)});
+    buffer_format(&job->notes, "%s:%u: %s is now 0x%04X, not 0x%04X, following %s\n", script->path,
+                  constant->at.line, constant->name, *value, constant->value,
+                  text_equal(meaning.name, constant->name) ? "the source's PRINT" : meaning.name);
     return true;
 }

@@ -136,8 +136,10 @@ static bool run_tool_step(Build *build, StepRun *run)
         if (status == STATUS_OK && job->program && !layout_check(build, run))
             return false;
     }
-    if (status != STATUS_OK && !vec_last(&build->diagnostics.list)->location.file &&
-        run->step->at.file)
+    if (status != STATUS_OK && !build->diagnostics.errors)
+        report_error(&build->diagnostics, run->step->at, "'%s' failed", run->step->line);
+    else if (status != STATUS_OK && !vec_last(&build->diagnostics.list)->location.file &&
+             run->step->at.file)
         report_note(&build->diagnostics, run->step->at, "in the step '%s'", run->step->line);
     return status == STATUS_OK;
 }

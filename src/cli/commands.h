@@ -12,6 +12,7 @@ typedef struct {
 
 extern const ProjectCommand build_command;
 extern const ProjectCommand size_command;
+extern const ProjectCommand export_command;
 
 // Runs the tool in the current folder, and writes its outputs there.
 Status run_tool(Arena *arena, const Tool *tool, Strings arguments);

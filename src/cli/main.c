@@ -7,6 +7,7 @@
 static const ProjectCommand *const commands[] = {
     &build_command,
     &size_command,
+    &export_command,
     NULL,
 };
 

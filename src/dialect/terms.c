@@ -71,10 +71,12 @@ static TermKind kind_of(const Op *op, const Value *operands)
     return kind;
 }
 
+// A quotient keeps its term even if it is a fraction, which whatever takes it as an integer will
+// cut down just as an integer division does.
 const Term *term_for_result(Assembler *a, const Op *op, const Value *operands, Value result)
 {
     bool binary = op->kind != OP_CALL;
-    if (!is_plain_integer(operands[0]) || !is_plain_integer(result) ||
+    if (!is_plain_integer(operands[0]) || !(is_plain_integer(result) || op->kind == OP_DIVIDE) ||
         !(operands[0].term || (binary && operands[1].term)))
         return NULL;
     TermKind kind = kind_of(op, operands);

@@ -106,16 +106,25 @@ static const char *read_for_front_end(void *context, const char *path, Slice *co
 {
     Job *job = context;
     const char *problem = job_try_read(job, path, contents);
-    vec_each (insertion, &job->insertions) {
-        if (problem || !text_equal(insertion->path, path))
+    vec_each (alteration, &job->alterations) {
+        if (problem || !text_equal(alteration->path, path))
             continue;
         Slice text = text_normalise(job->arena, *contents);
-        Buffer changed = buffer_around(job->arena, slice_part(text, 0, insertion->offset));
-        buffer_text(&changed, insertion->text);
-        buffer_add(&changed, slice_part(text, insertion->offset, SIZE_MAX));
+        Buffer changed = buffer_around(job->arena, slice_part(text, 0, alteration->offset));
+        buffer_text(&changed, alteration->text);
+        buffer_add(&changed, slice_part(text, alteration->offset + alteration->removed, SIZE_MAX));
         *contents = buffer_slice(&changed);
     }
     return problem;
+}
+
+void job_alter(Job *job, Alteration alteration)
+{
+    vec_push(job->arena, &job->alterations, alteration);
+    Alteration *place = vec_last(&job->alterations);
+    for (; place > job->alterations.items && place[-1].offset < alteration.offset; place--)
+        place[0] = place[-1];
+    *place = alteration;
 }
 
 FileReader job_reader(Job *job)

@@ -13,14 +13,15 @@ typedef struct {
     bool from_tree;
 } Input;
 
-// Text that a job sees added to a source file.
+// A change that a job sees in a text file.
 typedef struct {
     const char *path;
     size_t offset; // in the file with LF line ends
+    size_t removed;
     const char *text;
-} Insertion;
+} Alteration;
 
-typedef VEC(Insertion) Insertions;
+typedef VEC(Alteration) Alterations;
 
 typedef struct {
     Arena *arena;
@@ -29,8 +30,8 @@ typedef struct {
     size_t step;
     // What the caller wants of a tool that assembles
     Detail detail;
-    bool abridge;          // leave the listing out
-    Insertions insertions; // last in the file first
+    bool abridge;            // leave the listing out
+    Alterations alterations; // last in the file first
 
     Buffer output; // standard output
     Buffer log;    // standard error, apart from diagnostics
@@ -50,7 +51,9 @@ Job job_new(Workspace *workspace, Diagnostics *diagnostics, size_t step);
 const char *job_try_read(Job *job, const char *path, Slice *contents);
 // Reports a failure.
 bool job_read(Job *job, const char *path, Slice *contents);
+// Reads as job_try_read does, and applies the job's alterations.
 FileReader job_reader(Job *job);
+void job_alter(Job *job, Alteration alteration);
 // Records the input as job_try_read would, without keeping its contents.
 Input job_look_at(Job *job, const char *path);
 

@@ -55,10 +55,11 @@ static bool take_results(Job *job, Reader *reader)
         file->removed = flags & REMOVED;
     }
     for (size_t count = reader_number(reader, WIDTH); count-- && !reader->overrun;) {
-        Insertion insertion = {.path = take_field(reader).data};
-        insertion.offset = reader_number(reader, WIDTH);
-        insertion.text = take_field(reader).data;
-        vec_push(job->arena, &job->insertions, insertion);
+        Alteration alteration = {.path = take_field(reader).data};
+        alteration.offset = reader_number(reader, WIDTH);
+        alteration.removed = reader_number(reader, WIDTH);
+        alteration.text = take_field(reader).data;
+        vec_push(job->arena, &job->alterations, alteration);
     }
     job->output = buffer_around(job->arena, take_field(reader));
     job->log = buffer_around(job->arena, take_field(reader));
@@ -113,11 +114,12 @@ void record_store(Job *job, Hash key)
         buffer_byte(&out,
                     (file->is_saved_range ? IS_SAVED_RANGE : 0U) | (file->removed ? REMOVED : 0U));
     }
-    buffer_number(&out, job->insertions.count, WIDTH);
-    vec_each (insertion, &job->insertions) {
-        put_field(&out, slice_of(insertion->path));
-        buffer_number(&out, insertion->offset, WIDTH);
-        put_field(&out, slice_of(insertion->text));
+    buffer_number(&out, job->alterations.count, WIDTH);
+    vec_each (alteration, &job->alterations) {
+        put_field(&out, slice_of(alteration->path));
+        buffer_number(&out, alteration->offset, WIDTH);
+        buffer_number(&out, alteration->removed, WIDTH);
+        put_field(&out, slice_of(alteration->text));
     }
     put_field(&out, buffer_slice(&job->output));
     put_field(&out, buffer_slice(&job->log));

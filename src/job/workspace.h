@@ -26,6 +26,7 @@ typedef struct File {
     uint32_t padding;   // likewise
     Position position;  // of the SAVE, in the program of the job that has just made it
     bool is_saved_range;
+    bool is_disc; // that an assembly has just packed
     bool is_folder;
     bool removed;
     bool abridged; // output from which the listing was left out

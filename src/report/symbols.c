@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "image/ines.h"
 #include "program/listing.h"
+#include "program/names.h"
 
 #include <string.h>
 
@@ -20,26 +21,15 @@ typedef struct {
     Table taken; // names and places, each of which may have one label
 } Writer;
 
-static bool claim(Writer *writer, Table *table, const char *key)
+static bool claim(Writer *writer, const char *key)
 {
-    TableEntry *entry = table_entry(writer->build->arena, table, slice_of(key));
-    bool is_new = !entry->value;
-    entry->value = writer;
-    return is_new;
+    return names_claim(writer->build->arena, &writer->taken, key);
 }
 
-// A name that every debugger takes: letters, digits and underscores, and not used before.
-static const char *portable_name(Writer *writer, Table *taken, const Symbol *label)
+static const char *portable_name(const Writer *writer, Table *taken, const Symbol *label)
 {
-    Buffer name = buffer_new(writer->build->arena);
-    for (const char *c = label->is_global || !label->path ? label->name : label->path + 1; *c; c++)
-        buffer_add(&name, *c == '%'               ? SLICE("_pc")
-                          : is_word_character(*c) ? (Slice){c, 1}
-                                                  : SLICE("_"));
-    const char *unique = name.data;
-    for (size_t number = taken->count; !claim(writer, taken, unique); number++)
-        unique = text_format(name.arena, "%s_%zu", name.data, number);
-    return unique;
+    return names_portable(writer->build->arena, taken,
+                          label->is_global || !label->path ? label->name : label->path + 1);
 }
 
 static void add_product(Writer *writer, const char *name, const char *extension, const Buffer *text)
@@ -65,7 +55,7 @@ static void write_plain_files(Writer *writer, const Program *program)
     listing_write_labels(program, true, false, &beebasm);
     const char *stem = path_stem(arena, program->sources.files.items[0]->name);
     const char *name = text_format(arena, "symbols/%s", stem);
-    for (size_t number = 2; !claim(writer, &writer->taken, name); number++)
+    for (size_t number = 2; !claim(writer, name); number++)
         name = text_format(arena, "symbols/%s-%zu", stem, number);
     add_product(writer, name, ".lbl", &vice);
     add_product(writer, name, ".labels", &beebasm);
@@ -123,7 +113,7 @@ static void add_cartridge_label(Writer *writer, const Symbol *label, ptrdiff_t o
         place = text_format(arena, "G:%04X", address);
     else if (address < ROM_START)
         place = text_format(arena, "%c:%04X", has_battery ? 'S' : 'W', address - CARTRIDGE_RAM);
-    if (!place || !claim(writer, &writer->taken, place))
+    if (!place || !claim(writer, place))
         return;
     const char *name = portable_name(writer, &writer->taken, label);
     buffer_format(&writer->mesen, "%s:%s\n", place, name);

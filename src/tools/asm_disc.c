@@ -60,6 +60,6 @@ bool write_disc(Job *job, const DiscOptions *options)
             !add_file(job, &image, &file) || !add_put_files(job, &image, i + 1, &puts))
             return false;
     }
-    job_write(job, options->path, buffer_slice(&image));
+    job_write(job, options->path, buffer_slice(&image))->is_disc = true;
     return true;
 }

@@ -3,7 +3,7 @@
 #include "job/record.h"
 
 const Tool *const tools[] = {
-    &asm_tool, &pack_tool, &image_tool, &patch_tool, &gfx_tool, &basic_tool, NULL,
+    &asm_tool, &verify_tool, &pack_tool, &image_tool, &patch_tool, &gfx_tool, &basic_tool, NULL,
 };
 
 const Tool *tool_find(const char *name)

@@ -24,6 +24,7 @@ bool tool_replay(const Tool *tool, Job *job, Strings arguments, const char *cont
 Status tool_run(const Tool *tool, Job *job, Strings arguments);
 
 extern const Tool asm_tool;
+extern const Tool verify_tool;
 extern const Tool pack_tool;
 extern const Tool image_tool;
 extern const Tool patch_tool;
