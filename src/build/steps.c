@@ -39,6 +39,9 @@ static StepRun recognise(Build *build, const Step *step)
         run.kind = is_python(program) && first[0] != '-' ? STEP_SCRIPT : STEP_SHELL;
     if (run.tool == &asm_tool && build->request.listing)
         vec_push(build->arena, &run.arguments, "-v");
+    if (run.tool == &basic_tool && build->request.listing && run.arguments.count &&
+        text_equal(run.arguments.items[0], "run"))
+        vec_push(build->arena, &run.arguments, "--listing");
     return run;
 }
 

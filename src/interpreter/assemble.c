@@ -240,6 +240,7 @@ static void store(Machine *m, const Assembled *out)
     }
     if (placed->kind == PLACED_INSTRUCTION)
         memory->marks[start] = CELL_OPCODE | placed->form | (m->labelled ? CELL_LABELLED : 0);
+    memory->distances[start] = (uint16_t)(placed->address - start);
     m->labelled = false;
     if (is_offset(m))
         advance(m, 'O', placed->size);

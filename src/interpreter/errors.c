@@ -15,7 +15,8 @@ static noreturn void unwind_with(Machine *m, uint8_t number)
 {
     m->error.number = number;
     m->error.position = position_of(m, m->statement);
-    m->error.line = program_locate(&m->result->program, m->error.position).line;
+    Position blamed = m->definition ? position_of(m, m->definition) : m->error.position;
+    m->error.line = program_locate(&m->result->program, blamed).line;
     m->reported = false;
     longjmp(m->jump, JUMP_ERROR);
 }

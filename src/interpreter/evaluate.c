@@ -95,10 +95,11 @@ void take_number(Machine *m, Value *value)
     Numeral numeral;
     const uint8_t *start = m->cursor;
     m->cursor = real_parse(start, &numeral);
-    m->steps += (size_t)(m->cursor - start) / 4;
+    size_t size = (size_t)(m->cursor - start);
+    m->steps += size / 4;
     set_integer(value, numeral.integer);
     if (numeral.is_real) {
-        m->steps += 8;
+        m->steps += memchr(start, 'E', size) ? 100 + size : size;
         set_real(m, value, numeral.real);
     }
 }
@@ -244,6 +245,8 @@ static int32_t combine_integers(Machine *m, uint8_t sign, int64_t a, int64_t b)
     if (sign == TOKEN_DIV || sign == TOKEN_MOD) {
         if (!b)
             raise_error(m, ERROR_DIVISION, "the divisor is 0");
+        if (a == INT32_MIN) // BASIC divides only the low 31 bits of the dividend's size
+            return 0;
         return (int32_t)(sign == TOKEN_DIV ? a / b : a % b);
     }
     return (int32_t)(sign == TOKEN_AND ? a & b : sign == TOKEN_OR ? a | b : a ^ b);
@@ -266,6 +269,15 @@ static void combine(Machine *m, uint8_t sign, Value *left, const Value *right)
     }
 }
 
+// BASIC finds fault with a left operand before it evaluates the right, which may have effects.
+static void check_left(Machine *m, uint8_t sign, const Value *left)
+{
+    if (sign >= TOKEN_AND)
+        as_integer(m, left);
+    else if (left->type == TYPE_STRING && sign != '+' && bindings[sign] != BINDS_COMPARISON)
+        as_real(m, left);
+}
+
 // A factor, and every following operator that binds more tightly than `floor`.
 static void evaluate_above(Machine *m, Binding floor, Value *value)
 {
@@ -277,6 +289,7 @@ static void evaluate_above(Machine *m, Binding floor, Value *value)
             return;
         m->cursor++;
         unsigned outcomes = binding == BINDS_COMPARISON ? take_comparison(m, sign) : 0;
+        check_left(m, sign, value);
         Value right;
         evaluate_above(m, binding, &right);
         if (outcomes)

@@ -136,6 +136,7 @@ DiscFile *create_file(Machine *m, Slice written)
 void load_contents(Machine *m, DiscFile *file, uint32_t address)
 {
     Memory *memory = m->memory;
+    require_own_address(m, address);
     size_t start = (uint16_t)address;
     size_t size = file->contents.size;
     if (start + size > MEMORY_SIZE)
@@ -149,6 +150,7 @@ void load_contents(Machine *m, DiscFile *file, uint32_t address)
     memcpy(memory->bytes + start, buffer_slice(&file->contents).data, size);
     for (size_t i = 0; i < size; i++)
         memory->marks[start + i] = file->marks ? file->marks[i] & CELL_BITS : 0;
+    memset(memory->distances + start, 0, size * sizeof(uint16_t));
     for (size_t i = 0; m->detailed && i < size; i++)
         memory->owners[start + i] = file->owners ? file->owners[i] : 0;
     note_load(m, file, (uint32_t)start);
@@ -164,18 +166,28 @@ static void check_known(Machine *m, uint32_t start, uint32_t size)
         peek(m, start, 1);
 }
 
+// The first instruction speaks for the whole file.
+static uint16_t running_address(const Memory *memory, uint32_t start, uint32_t size)
+{
+    for (uint32_t at = start; at < start + size; at++)
+        if (memory->marks[at] & CELL_OPCODE)
+            return (uint16_t)(start + memory->distances[at]);
+    return (uint16_t)start;
+}
+
 DiscFile *save_file(Machine *m, Slice name, uint32_t start, uint32_t end)
 {
     Memory *memory = m->memory;
+    require_own_address(m, start);
     uint32_t from = (uint16_t)start;
-    // An address that starts FFFF is the same memory, so either may be given without the other.
+    // Either address may start FFFF without the other.
     uint32_t size = (end - start) % MEMORY_SIZE;
     if (from + size > MEMORY_SIZE)
         raise_error(m, ERROR_FATAL, "cannot save from &%X to &%X", start, end);
     check_known(m, from, size);
     spend(m, 2 * (size_t)size);
     DiscFile *file = create_file(m, name);
-    file->start = from;
+    file->start = running_address(memory, from, size);
     file->load = file->exec = start;
     buffer_add(&file->contents, (Slice){(const char *)memory->bytes + from, size});
     file->marks = arena_copy(m->arena, memory->marks + from, size * sizeof(Cell));

@@ -33,7 +33,8 @@ static void choose_memory_map(Machine *m, const DiscFile *program)
     bool is_page =
         saved_from >= SECOND_PROCESSOR_PAGE && saved_from <= 0x2000 && !(saved_from & 0xFF);
     m->page = options->page ? options->page : is_page ? saved_from : MODEL_B_PAGE;
-    m->has_screen = !options->himem && m->page >= LOWEST_HOST_PAGE;
+    m->is_second_processor = m->page < LOWEST_HOST_PAGE;
+    m->has_screen = !options->himem && !m->is_second_processor;
     m->himem = options->himem ? options->himem : m->has_screen ? MODEL_B_HIMEM : HIBASIC_HIMEM;
     m->top = m->heap = 0;
 }
@@ -70,6 +71,7 @@ static void unwind(Machine *m)
 {
     m->locals.count = 0;
     m->nesting = m->call_count = m->for_count = m->repeat_count = m->gosub_count = 0;
+    m->definition = NULL;
     m->opt = OPT_OUTSIDE;
     m->data = m->memory->bytes + m->page;
 }

@@ -87,7 +87,7 @@ typedef struct {
     bool exists;
     bool written;
     Position position; // of the statement that wrote it
-    // If it was saved from memory: where from, and the marks and owners of its bytes
+    // If it was saved from memory: where its code is to run, and its bytes' marks and owners
     uint32_t start;
     const Cell *marks;
     const uint32_t *owners;
@@ -117,7 +117,8 @@ enum {
 typedef struct {
     uint8_t bytes[MEMORY_SIZE + 16]; // ends with end-of-program marks, to stop any scan
     Cell marks[MEMORY_SIZE];
-    uint32_t owners[MEMORY_SIZE]; // 1 + an index into Machine.records
+    uint16_t distances[MEMORY_SIZE]; // for an opcode, P% less the address where it is stored
+    uint32_t owners[MEMORY_SIZE];    // 1 + an index into Machine.records
 } Memory;
 
 // A statement that put bytes in memory or set a label, in any pass.
@@ -172,7 +173,7 @@ typedef enum { JUMP_NONE, JUMP_ERROR, JUMP_RUN, JUMP_END } Jump;
 
 enum { OPT_LIST = 1, OPT_ERRORS = 2, OPT_OFFSET = 4, OPT_OUTSIDE = 0xFF };
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): there is only one
     Arena *arena;
     const InterpreterOptions *options;
     Interpretation *result;
@@ -186,6 +187,7 @@ typedef struct {
     // Where it is
     const uint8_t *cursor;
     const uint8_t *statement;
+    const uint8_t *definition; // while arguments are evaluated, ERL gives the line of the DEF
     const uint8_t *data;
     const uint8_t *handler; // ON ERROR's statements
     uint16_t lines[1024];   // the addresses of lines that have been looked for, by hashed number
@@ -197,6 +199,7 @@ typedef struct {
     // The memory map
     uint32_t page, top, lomem, heap, himem;
     bool has_screen; // MODE moves HIMEM
+    bool is_second_processor;
 
     Table variables;
     VEC(Variable *) defined;
@@ -308,6 +311,8 @@ static inline uint16_t resident_address(char letter)
 
 void memory_reset(Machine *m);
 void memory_set_mode(Machine *m, uint8_t mode);
+// On a second processor, an address that starts FFFF is in the other one, which lave has not.
+void require_own_address(Machine *m, uint32_t address);
 // BASIC's own accesses, to its variables.
 uint32_t memory_get(const Machine *m, uint32_t address, unsigned size);
 void memory_set(Machine *m, uint32_t address, uint32_t value, unsigned size);
@@ -429,11 +434,12 @@ void finish_program(Machine *m);
 
 // Files: filing.c, channels.c, commands.c
 
-// Null if there is none.
-DiscFile *find_file(Machine *m, Slice name);
-DiscFile *require_file(Machine *m, Slice name);
+// Names are as the program wrote them, with or without a drive and directory. Null if there is
+// none.
+DiscFile *find_file(Machine *m, Slice written);
+DiscFile *require_file(Machine *m, Slice written);
 // Empty, and among the outputs.
-DiscFile *create_file(Machine *m, Slice name);
+DiscFile *create_file(Machine *m, Slice written);
 void require_closed(Machine *m, const DiscFile *file);
 // To be called before a file's contents change.
 void begin_writing(Machine *m, DiscFile *file);

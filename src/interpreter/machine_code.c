@@ -54,7 +54,7 @@ static void osbyte(Machine *m, Processor *p)
     case 0x7E: // acknowledge Escape
         break;
     case 0x82: // the high half of this processor's addresses
-        answer_in_xy(p, m->has_screen ? 0xFFFF : 0);
+        answer_in_xy(p, m->is_second_processor ? 0 : 0xFFFF);
         break;
     case 0x83:
         answer_in_xy(p, m->page);
@@ -74,6 +74,8 @@ static void osword(Machine *m, const Processor *p)
 {
     enum { READ_BYTE = 5, WRITE_BYTE = 6, SOUND = 7, ENVELOPE = 8, BYTE_OFFSET = 4 };
     uint32_t block = address_in_xy(p);
+    if ((p->a == READ_BYTE || p->a == WRITE_BYTE) && peek(m, block, 2) < ROM_START)
+        require_own_address(m, 0xFFFF0000 | peek(m, block, 2));
     if (p->a == READ_BYTE)
         poke(m, block + BYTE_OFFSET, peek(m, peek(m, block, 2), 1), 1);
     else if (p->a == WRITE_BYTE)

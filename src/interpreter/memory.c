@@ -57,6 +57,13 @@ void memory_set_mode(Machine *m, uint8_t mode)
     spend(m, (ROM_START - screen) / 64);
 }
 
+void require_own_address(Machine *m, uint32_t address)
+{
+    if (m->is_second_processor && address >> 16 == 0xFFFF)
+        raise_error(m, ERROR_FATAL, "&%X is in the I/O processor, which lave does not have",
+                    address);
+}
+
 uint32_t memory_get(const Machine *m, uint32_t address, unsigned size)
 {
     uint32_t value = 0;

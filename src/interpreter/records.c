@@ -95,15 +95,12 @@ static void choose_stretches(const Machine *m, const Stretches *stretches)
     }
 }
 
-static void add_region(Machine *m, const Stretch *stretch)
+static void add_region(Machine *m, Region region)
 {
     Program *program = &m->result->program;
-    Region region = stretch->region;
     vec_push(m->arena, &program->regions, region);
-    if (stretch->distance)
-        vec_push(m->arena, &program->moves,
-                 (Move){region.start, region.end, (uint16_t)(region.start + stretch->distance),
-                        (uint32_t)program->regions.count});
+    vec_push(m->arena, &program->statements,
+             (Placed){region.position, region.start, .kind = PLACED_ORIGIN});
 }
 
 // A name that labels several places is global only at the last, and never inside a macro.
@@ -144,7 +141,7 @@ static uint32_t *add_statements(Machine *m)
         const Record *record = &m->records.items[i];
         if (begun < stretches.count && stretches.items[begun].first == i &&
             stretches.items[begun++].kept)
-            add_region(m, &stretches.items[begun - 1]);
+            add_region(m, stretches.items[begun - 1].region);
         if (record->is_poke ? !saved_bytes[i] : !begun || !stretches.items[begun - 1].kept)
             continue;
         Placed placed = record->placed;
@@ -157,6 +154,18 @@ static uint32_t *add_statements(Machine *m)
         if (!table_get(&labels, slice_of((*symbol)->name)))
             vec_push(m->arena, &program->symbols, *symbol);
     return owners;
+}
+
+// How many regions there are up to the last that shares an address with the file.
+static uint32_t regions_up_to(const Program *program, const DiscFile *file)
+{
+    uint32_t count = (uint32_t)program->regions.count;
+    for (; count > 1 && file->marks; count--) {
+        const Region *region = &program->regions.items[count - 1];
+        if (region->start < file->start + file->contents.size && region->end > file->start)
+            return count;
+    }
+    return 1;
 }
 
 static SavedRange range_of(Machine *m, const DiscFile *file, const uint32_t *owner_of_record)
@@ -176,7 +185,7 @@ static SavedRange range_of(Machine *m, const DiscFile *file, const uint32_t *own
                         .size = (uint32_t)size,
                         .load = file->load,
                         .exec = file->exec,
-                        .regions = (uint32_t)m->result->program.regions.count,
+                        .regions = regions_up_to(&m->result->program, file),
                         .cells = cells,
                         .owners = owners};
 }
@@ -184,6 +193,8 @@ static SavedRange range_of(Machine *m, const DiscFile *file, const uint32_t *own
 void finish_program(Machine *m)
 {
     Interpretation *result = m->result;
+    // As in the dialect, the first region is the one before any origin.
+    vec_push(m->arena, &result->program.regions, (Region){.guard = MEMORY_SIZE});
     const uint32_t *owner_of_record = add_statements(m);
     vec_each (file, &m->written) {
         if (!(*file)->exists)

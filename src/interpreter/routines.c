@@ -99,6 +99,7 @@ void call_routine(Machine *m, Value *value)
     nest(m);
     Call call = {m->statement, slice_bytes(name)[0]};
     const uint8_t *resume = m->cursor;
+    const uint8_t *outer_definition = m->definition;
     size_t locals = m->locals.count;
     m->cursor = m->memory->bytes + find_routine(m, name);
     if (take(m, '(')) {
@@ -107,17 +108,19 @@ void call_routine(Machine *m, Value *value)
         while (take(m, ','));
         if (!take(m, ')'))
             raise_expecting(m, ERROR_ARGUMENTS, "a closing bracket in the DEF");
-        const uint8_t *body = m->cursor;
+        m->definition = m->cursor;
         m->cursor = resume;
         pass_arguments(m, locals);
         resume = m->cursor;
-        m->cursor = body;
+        m->cursor = m->definition;
     }
+    m->definition = NULL;
     m->calls[m->call_count++] = call;
     run_statements(m, value);
     m->call_count--;
     restore_locals(m, locals);
     m->cursor = resume;
     m->statement = call.statement;
+    m->definition = outer_definition;
     m->nesting--;
 }

@@ -41,7 +41,7 @@ static Status convert(Job *job, Strings arguments, bool to_text)
                      to_text ? "" : ", and -o OUT");
         return STATUS_USAGE;
     }
-    Slice program;
+    Slice program = {0};
     if (!read_program(job, operands, &program))
         return STATUS_ERROR;
     Buffer converted = buffer_new(job->arena);

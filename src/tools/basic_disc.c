@@ -115,7 +115,7 @@ static bool find(void *context, unsigned drive, const char *name, FoundFile *fou
         return find_on_host(disc, drive, name, found);
     const Member *member = drive % 2 ? NULL : find_member(disc, name, drive / 2);
     if (member)
-        *found = (FoundFile){*member, member_full_name(disc->job->arena, member)};
+        *found = (FoundFile){*member, short_name(member_full_name(disc->job->arena, member))};
     return member;
 }
 
