@@ -123,6 +123,7 @@ class Bbc(Machine):
         if not (HERE / "node_modules" / "jsbeeb").is_dir():
             raise EmulatorError(f"jsbeeb is missing: run `npm install` in {HERE}")
         super().__init__(["node", HERE / "bbc_host.js", model, image])
+        self._model = model
 
     def boot(self) -> None:
         """SHIFT-BREAK: call it first, to start the disc."""
@@ -131,6 +132,14 @@ class Bbc(Machine):
     def type(self, line: str) -> None:
         """Types a line and RETURN."""
         self._ask("type", line.encode("latin-1").hex())
+
+    def paste(self, keys: str) -> None:
+        """Replaces what is in the keyboard buffer, which holds 31 keys. It takes no time."""
+        buffer = 0x3E0
+        next_out, next_in = (0x2D7, 0x2E0) if self._model == "master" else (0x2D8, 0x2E1)
+        self.write(buffer, keys.encode("latin-1"))
+        self.write(next_out, bytes([buffer & 0xFF]))
+        self.write(next_in, bytes([(buffer & 0xFF) + len(keys)]))
 
     def text(self) -> str:
         """What has been printed through the operating system since the last call."""
