@@ -190,7 +190,7 @@ bool basic_tokenise(const char *path, Slice listing, Slice *program, Diagnostics
     return true;
 }
 
-// BASIC does not take a tab for a space, and its pound sign has the backtick's code.
+// BASIC knows no tab or no-break space, and its pound sign has the backtick's code.
 static Slice as_typed(Arena *arena, Slice listing)
 {
     Buffer typed = buffer_new(arena);
@@ -198,9 +198,12 @@ static Slice as_typed(Arena *arena, Slice listing)
     for (size_t i = 0; i < listing.size; i++) {
         char c = listing.data[i];
         quoted = c == '"' ? !quoted : quoted && c != '\n' && c != '\r';
-        bool is_pound = c == '\xC2' && i + 1 < listing.size && listing.data[i + 1] == '\xA3';
-        buffer_byte(&typed, is_pound ? '`' : c == '\t' && !quoted ? ' ' : (uint8_t)c);
-        i += is_pound;
+        Slice rest = slice_part(listing, i, SIZE_MAX);
+        bool is_pound = slice_starts(rest, SLICE("\xC2\xA3"));
+        bool is_no_break = slice_starts(rest, SLICE("\xC2\xA0"));
+        bool is_blank = is_no_break || (c == '\t' && !quoted);
+        buffer_byte(&typed, is_pound ? '`' : is_blank ? ' ' : (uint8_t)c);
+        i += is_pound || is_no_break;
     }
     return buffer_slice(&typed);
 }

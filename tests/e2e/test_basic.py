@@ -320,7 +320,7 @@ class Text(BasicTest):
 
     def test_text_as_editors_save_it(self):
         self.tokenise("clean", "10 a`=1\n11 PRINT a`\n")
-        for text in ("\ufeff10 a£=1\r\n\r\n11\tPRINT\ta£", "\r10 a`=1\r11 PRINT a`\r"):
+        for text in ("\ufeff10\u00a0a£=1\r\n\r\n11\tPRINT\ta£", "\r10 a`=1\r11 PRINT a`\r"):
             self.tokenise("saved", text)
             self.assertEqual(self.read("saved"), self.read("clean"))
 
