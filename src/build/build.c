@@ -62,13 +62,15 @@ void build_free(Build *build)
     arena_free(build->arena);
 }
 
-static void reset_workspace(Build *build)
+static Status run_afresh(Build *build, Diagnostics diagnostics)
 {
+    build->diagnostics = diagnostics;
     const Workspace *patched = &build->tree->patched;
     build->workspace = (Workspace){build->arena, patched->session, patched->root, .latest = {0}};
     vec_each (file, &patched->versions)
         workspace_add(&build->workspace, arena_copy(build->arena, *file, sizeof(File)));
     build->printed = buffer_new(build->arena);
+    return run_steps(build);
 }
 
 static bool missed_a_listing(const Build *build)
@@ -122,20 +124,22 @@ Status build_run(Build *build)
     if (build->request.output)
         build->folder = variant_folder(build);
 
+    // The first run may show that a step needs a listing, or that sources need corrections.
     Diagnostics before = build->diagnostics;
-    reset_workspace(build);
-    status = run_steps(build);
+    status = run_afresh(build, before);
     if (missed_a_listing(build)) {
-        build->diagnostics = before;
         build->keeps_listings = true;
-        reset_workspace(build);
-        status = run_steps(build);
+        status = run_afresh(build, before);
     }
+    if (status == STATUS_OK && !layout_check_neighbours(build))
+        status = STATUS_ERROR;
+    if (status == STATUS_OK)
+        addresses_follow(build);
+    if (status == STATUS_OK && build->corrections.count)
+        status = run_afresh(build, before);
     vec_each (run, &build->runs)
         warn_of_leftovers(build, run);
-    return status == STATUS_OK && !(layout_check_neighbours(build) && verify_build(build))
-               ? STATUS_ERROR
-               : status;
+    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
 }
 
 const Program *build_program(Build *build, StepRun *run, Detail detail)

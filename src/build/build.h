@@ -39,6 +39,13 @@ typedef struct {
     struct Interpreter *interpreter;
 } StepRun;
 
+// A number in a step's source that must change, because what it points at has moved.
+typedef struct {
+    size_t step;
+    Alteration alteration;
+    const char *note;
+} Correction;
+
 typedef enum { UNCHECKED, SAME, DIFFERENT } Check;
 
 typedef struct {
@@ -70,6 +77,7 @@ typedef struct {
     struct Mirror *mirror;
     const char *record_context;
     bool keeps_listings;
+    VEC(Correction) corrections;
 
     VEC(FileCheck *) checks;
     Verdict verdict;

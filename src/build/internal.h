@@ -58,6 +58,11 @@ bool layout_check(Build *build, StepRun *run);
 // Checks, once every step has run, that no file has grown into the place of a later step's.
 bool layout_check_neighbours(Build *build);
 
+// addresses.c
+
+// Once every step has run, adds the corrections that the sources need.
+void addresses_follow(Build *build);
+
 // verification.c
 
 // The reference for a file of the build, read through the job.

@@ -28,14 +28,15 @@ struct Offsets {
     const Script *script;
     VEC(Subject) subjects; // the saved ranges that the script names
     Strings paths;
-    bool as_referenced; // they all equal their references, so nothing can have moved
+    VEC(const Program *) programs; // that made them, or made what they include
+    bool as_referenced;            // they all equal their references, so nothing can have moved
 };
 
 // What a constant stands for.
 typedef struct {
     const char *name;
     double value;
-    const Program *program;
+    const Program *program; // if the value is an address in it
 } Meaning;
 
 bool is_inner_address(const SavedRange *range, uint32_t value)
@@ -62,12 +63,26 @@ bool follow_offset(Build *build, Job *job, const SavedRange *range, uint32_t was
     return *now < range->size;
 }
 
-// A change to a source can move a label and no byte, so the sources are the script's inputs too.
-static void depend_on_sources(Job *job, const Job *assembly)
+static void add_program(Offsets *offsets, const StepRun *maker)
 {
-    vec_each (input, &assembly->inputs)
-        if (input->from_tree)
-            vec_push(job->arena, &job->inputs, *input);
+    Build *build = offsets->build;
+    vec_each (program, &offsets->programs)
+        if (*program == maker->job.program)
+            return;
+    vec_push(build->arena, &offsets->programs, maker->job.program);
+    vec_each (input, &maker->job.inputs) {
+        // A change to a source can move a label and no byte, so the sources are the script's inputs
+        // too.
+        if (input->from_tree) {
+            vec_push(build->arena, &offsets->run->job.inputs, *input);
+        } else if (input->found) {
+            const SavedRange *range = NULL;
+            const File *included = workspace_find(&build->workspace, input->found, maker->job.step);
+            const StepRun *earlier = build_find_range(build, included, DETAIL_BYTES, &range);
+            if (earlier)
+                add_program(offsets, earlier);
+        }
+    }
 }
 
 Offsets *offsets_new(Build *build, StepRun *run, const Script *script)
@@ -89,7 +104,6 @@ Offsets *offsets_new(Build *build, StepRun *run, const Script *script)
                                   slice_equal(contents, reference);
         vec_push(build->arena, &named, file);
     }
-    const StepRun *previous = NULL;
     for (size_t i = 0; i < named.count && !offsets->as_referenced; i++) {
         Subject subject = {.path = named.items[i]->path};
         const StepRun *maker =
@@ -99,9 +113,7 @@ Offsets *offsets_new(Build *build, StepRun *run, const Script *script)
         subject.program = maker->job.program;
         vec_push(build->arena, &offsets->subjects, subject);
         vec_push(build->arena, &offsets->paths, subject.path);
-        if (maker != previous)
-            depend_on_sources(&run->job, &maker->job);
-        previous = maker;
+        add_program(offsets, maker);
     }
     return offsets;
 }
@@ -125,15 +137,11 @@ static Slice caption_name(Slice caption)
 static void look_up(const Offsets *offsets, Slice name, bool symbols, uint32_t old, Meaning *best)
 {
     const char *text = slice_string(offsets->build->arena, name);
-    const Program *previous = NULL;
-    vec_each (subject, &offsets->subjects) {
-        const Program *program = subject->program;
-        if (program == previous)
-            continue;
-        previous = program;
+    vec_each (item, &offsets->programs) {
+        const Program *program = *item;
         vec_each (printed, &program->printed)
             if (slice_equal(caption_name(printed->caption), name))
-                consider(best, (Meaning){text, printed->value, program}, old);
+                consider(best, (Meaning){text, printed->value, symbols ? program : NULL}, old);
         vec_each (symbol, &program->symbols)
             if (symbols && (*symbol)->name[0] == text[0] && (*symbol)->is_global &&
                 text_equal((*symbol)->name, text))

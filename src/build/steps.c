@@ -84,6 +84,12 @@ Job step_new_job(Build *build, const StepRun *run, Diagnostics *diagnostics)
     Job job = job_new(&build->workspace, diagnostics, FIRST_STEP + index);
     job.detail = build->request.detail;
     job.abridge = !build->request.listing && !(build->keeps_listings && run->step->redirect);
+    vec_each (correction, &build->corrections) {
+        if (correction->step == job.step) {
+            job_alter(&job, correction->alteration);
+            buffer_text(&job.notes, correction->note);
+        }
+    }
     return job;
 }
 

@@ -12,6 +12,10 @@ Hash record_key(const Job *job, Strings arguments, const char *context)
     Hash key = hash_add(job->workspace->session->toolchain.identity, slice_of(root ? root : ""));
     key = hash_add(key, slice_of(context));
     key = hash_add(key, slice_of(job->abridge ? "abridged" : "whole"));
+    vec_each (alteration, &job->alterations)
+        key = hash_add(
+            key, slice_of(text_format(job->arena, "%s %zu %zu %s", alteration->path,
+                                      alteration->offset, alteration->removed, alteration->text)));
     vec_each (argument, &arguments)
         key = hash_add(key, slice_of(*argument));
     return key;
@@ -54,6 +58,7 @@ static bool take_results(Job *job, Reader *reader)
         file->is_saved_range = flags & IS_SAVED_RANGE;
         file->removed = flags & REMOVED;
     }
+    job->alterations = (Alterations){0};
     for (size_t count = reader_number(reader, WIDTH); count-- && !reader->overrun;) {
         Alteration alteration = {.path = take_field(reader).data};
         alteration.offset = reader_number(reader, WIDTH);

@@ -127,16 +127,29 @@ const Cell *align_guess_cells(Arena *arena, Slice bytes, const Opcodes *opcodes)
     return cells;
 }
 
+static size_t translate(Edits edits, size_t offset, bool backwards)
+{
+    size_t result = offset;
+    vec_each (item, &edits) {
+        Edit edit = backwards
+                        ? (Edit){item->expected, item->expected_size, item->built, item->built_size}
+                        : *item;
+        if (offset < edit.expected)
+            break;
+        size_t into = offset - edit.expected;
+        result =
+            edit.built + (into < edit.expected_size ? MIN(into, edit.built_size)
+                                                    : into - edit.expected_size + edit.built_size);
+    }
+    return result;
+}
+
 size_t align_follow(Edits edits, size_t expected)
 {
-    size_t built = expected;
-    vec_each (edit, &edits) {
-        if (expected < edit->expected)
-            break;
-        size_t into = expected - edit->expected;
-        built = edit->built + (into < edit->expected_size
-                                   ? MIN(into, edit->built_size)
-                                   : into - edit->expected_size + edit->built_size);
-    }
-    return built;
+    return translate(edits, expected, false);
+}
+
+size_t align_trace_back(Edits edits, size_t built)
+{
+    return translate(edits, built, true);
 }

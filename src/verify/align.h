@@ -20,3 +20,5 @@ Edits align(Arena *arena, Slice built, const Cell *cells, Slice expected);
 const Cell *align_guess_cells(Arena *arena, Slice bytes, const Opcodes *opcodes);
 // Where an offset in the expected bytes has gone.
 size_t align_follow(Edits edits, size_t expected);
+// Where an offset in the built bytes was. Inserted bytes lead back to where they went in.
+size_t align_trace_back(Edits edits, size_t built);
