@@ -25,6 +25,11 @@ if(LAVE_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
+# The hot path crosses many small files.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT LAVE_SANITIZE)
+    set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED libxxhash libpng zlib inih jansson nettle)

@@ -35,8 +35,10 @@ typedef struct {
     bool running;
 } Thread;
 
-// Runs the function on a new thread, or at once if the system has none to give.
-void os_thread_start(Thread *thread, void *(*function)(void *), void *argument);
+// Runs the function on a new thread, or at once if the system has none to give. A build can be over
+// before the scheduler thinks of spreading it out, so the thread starts `place` processors on from
+// the caller's. It is then free to move.
+void os_thread_start(Thread *thread, unsigned place, void *(*function)(void *), void *argument);
 void os_thread_join(Thread *thread);
 
 // Files: os_file.c
@@ -110,14 +112,21 @@ void os_scratch_close(Scratch *scratch);
 
 // Processes: os_process.c
 
+// What Process.channel is connected to.
+typedef enum {
+    CHANNEL_NONE,
+    CHANNEL_INPUT, // a pipe to the child's standard input, which os_wait closes
+    CHANNEL_TALK,  // a socket that is the child's descriptor 3
+} Channel;
+
 typedef struct {
     Strings arguments;              // the first is the program, looked for on PATH
     const char *folder;             // null: the current one
     const char *const *environment; // null: ours
     const Scratch *output;          // null: ours
     const Scratch *errors;          // null: ours
-    bool channel;                   // connect Process.channel to the child's descriptor 3
-    pid_t group;                    // a process group to join; 0: ours
+    Channel channel;
+    pid_t group; // a process group to join; 0: ours
 } Command;
 
 typedef struct {
@@ -130,6 +139,8 @@ const char *os_find_program(Arena *arena, const char *name);
 int os_start(Arena *arena, const Command *command, Process *process);
 // Gives the exit status, or 128 plus the number of the signal that ended the process.
 int os_wait(Process *process);
+// Moves a process as os_thread_start places a thread.
+void os_place(const Process *process, unsigned place);
 void os_kill(Process *process);
 int os_send(const Process *process, Slice bytes);
 // Reads up to a zero byte. Null once the child has closed the channel.

@@ -42,12 +42,15 @@ static int spawn(Arena *arena, const Command *command, int channel, pid_t *id)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (command->channel == CHANNEL_INPUT)
+        posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (command->output)
         posix_spawn_file_actions_adddup2(&actions, command->output->descriptor, STDOUT_FILENO);
     if (command->errors)
         posix_spawn_file_actions_adddup2(&actions, command->errors->descriptor, STDERR_FILENO);
-    if (command->channel)
+    if (command->channel == CHANNEL_TALK)
         posix_spawn_file_actions_adddup2(&actions, channel, CHANNEL_DESCRIPTOR);
     if (command->folder)
         posix_spawn_file_actions_addchdir_np(&actions, command->folder);
@@ -74,17 +77,20 @@ static int spawn(Arena *arena, const Command *command, int channel, pid_t *id)
 int os_start(Arena *arena, const Command *command, Process *process)
 {
     *process = (Process){.channel = -1};
+    enum { THEIRS, OURS };
     int ends[2] = {-1, -1};
-    if (command->channel && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    if ((command->channel == CHANNEL_INPUT && pipe2(ends, O_CLOEXEC) != 0) ||
+        (command->channel == CHANNEL_TALK &&
+         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0))
         return errno;
     pid_t id = 0;
-    int error = spawn(arena, command, ends[1], &id);
+    int error = spawn(arena, command, ends[THEIRS], &id);
     if (command->channel)
-        close(ends[1]);
+        close(ends[THEIRS]);
     if (!error)
-        *process = (Process){id, ends[0]};
+        *process = (Process){id, ends[OURS]};
     else if (command->channel)
-        close(ends[0]);
+        close(ends[OURS]);
     return error;
 }
 
@@ -92,11 +98,8 @@ int os_wait(Process *process)
 {
     if (!process->id)
         return -1;
-    if (process->channel >= 0) {
-        // A child that another thread is starting may hold a copy, which closing would not end.
-        shutdown(process->channel, SHUT_RDWR);
+    if (process->channel >= 0)
         close(process->channel);
-    }
     int status = 0;
     pid_t ended = waitpid(process->id, &status, 0);
     *process = (Process){.channel = -1};
@@ -114,13 +117,17 @@ void os_kill(Process *process)
 
 int os_send(const Process *process, Slice bytes)
 {
-    while (bytes.size) {
-        ssize_t count = send(process->channel, bytes.data, bytes.size, MSG_NOSIGNAL);
-        if (count < 0)
-            return errno;
-        bytes = slice_part(bytes, (size_t)count, SIZE_MAX);
-    }
-    return 0;
+    // A child that has died must not take lave with it.
+    sigset_t broken_pipe;
+    sigset_t before;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+    int error = os_write(process->channel, bytes);
+    if (error == EPIPE)
+        sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
 }
 
 const char *os_receive(Arena *arena, const Process *process)
@@ -164,7 +171,7 @@ static int start_watcher(Arena *arena, const char *script, const char *argument,
 {
     const char *words[] = {"/bin/sh", "-c", text_format(arena, "read -r _ <&3; %s", script), "sh",
                            argument};
-    Command command = {.arguments = STRINGS(words), .channel = true, .group = NEW_GROUP};
+    Command command = {.arguments = STRINGS(words), .channel = CHANNEL_TALK, .group = NEW_GROUP};
     return os_start(arena, &command, process);
 }
 

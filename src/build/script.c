@@ -71,8 +71,12 @@ static int start(Build *build, StepRun *run, Command command)
         vec_push(arena, &command.arguments, *argument);
     command.output = &python->output;
     command.errors = &python->errors;
-    command.channel = true;
-    return error ? error : os_start(arena, &command, &python->process);
+    command.channel = CHANNEL_TALK;
+    if (!error)
+        error = os_start(arena, &command, &python->process);
+    if (!error && confined)
+        os_place(&python->process, 1);
+    return error;
 }
 
 void script_start_early(Build *build, StepRun *run)

@@ -215,6 +215,8 @@ static bool check_images(Build *build, const StepRun *run)
 
 static bool run_step(Build *build, StepRun *run)
 {
+    if (run->kind != STEP_TOOL)
+        encoder_flush(build->workspace.session->encoder);
     bool succeeded = run->kind == STEP_TOOL     ? run_tool_step(build, run)
                      : run->kind == STEP_SCRIPT ? script_run(build, run)
                                                 : run_shell(build, run);

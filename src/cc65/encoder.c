@@ -11,7 +11,7 @@ enum {
     PIECE_COST = 256,
     SMALLEST_CACHED = 150,
     SMALLEST_SHARED = 3000, // below this, one module is quicker than two
-    LARGEST_MODULE = 7000,
+    LARGEST_MODULE = 10000,
 };
 
 struct Encoding {
@@ -53,11 +53,11 @@ struct Encoder {
     Arena *arena;
     Table encodings; // by key
     VEC(Piece) queue;
-    size_t taken; // pieces at the front of the queue
+    size_t taken;  // pieces at the front of the queue
+    size_t wanted; // likewise: those that should not wait for the queue to grow
     size_t queued_cost;
     VEC(Worker *) workers;
     unsigned working;
-    unsigned waiting;
 };
 
 Encoder *encoder_new(const Toolchain *toolchain, const Cache *cache)
@@ -145,11 +145,12 @@ Encoding *encoder_submit(Encoder *encoder, CellRun run)
     return encoding;
 }
 
-// Gives the worker an even share of the queue. While nobody waits, a small queue is left to grow.
+// Gives the worker an even share of the queue. Unless it is wanted, a small queue is left to grow.
 static bool take_pieces(Encoder *encoder, Worker *worker, unsigned idle)
 {
     size_t cost = encoder->queued_cost;
-    if (encoder->taken == encoder->queue.count || (!encoder->waiting && cost < SMALLEST_SHARED))
+    if (encoder->taken == encoder->queue.count ||
+        (encoder->taken >= encoder->wanted && cost < SMALLEST_SHARED))
         return false;
     size_t sharing = MIN((size_t)idle, cost * 2 / SMALLEST_SHARED);
     size_t modules = MAX(sharing, (cost + LARGEST_MODULE - 1) / LARGEST_MODULE);
@@ -226,22 +227,28 @@ void encoder_start(Encoder *encoder)
         pthread_mutex_unlock(&encoder->lock);
         if (!worker)
             return;
-        os_thread_start(&worker->thread, work, worker);
+        os_thread_start(&worker->thread, encoder->processors - idle + 1, work, worker);
     }
+}
+
+void encoder_flush(Encoder *encoder)
+{
+    pthread_mutex_lock(&encoder->lock);
+    encoder->wanted = encoder->queue.count;
+    pthread_mutex_unlock(&encoder->lock);
+    encoder_start(encoder);
 }
 
 static bool wait_for_pieces(Encoder *encoder, const Encoding *encoding, Diagnostics *diagnostics)
 {
     pthread_mutex_lock(&encoder->lock);
-    if (encoding->pieces_left) {
-        encoder->waiting++;
-        pthread_mutex_unlock(&encoder->lock);
-        encoder_start(encoder);
-        pthread_mutex_lock(&encoder->lock);
-        while (encoding->pieces_left)
-            pthread_cond_wait(&encoder->progress, &encoder->lock);
-        encoder->waiting--;
-    }
+    bool finished = !encoding->pieces_left;
+    pthread_mutex_unlock(&encoder->lock);
+    if (!finished)
+        encoder_flush(encoder);
+    pthread_mutex_lock(&encoder->lock);
+    while (encoding->pieces_left)
+        pthread_cond_wait(&encoder->progress, &encoder->lock);
     pthread_mutex_unlock(&encoder->lock);
     if (!encoding->failure.message)
         return true;

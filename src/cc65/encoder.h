@@ -19,6 +19,8 @@ void encoder_free(Encoder *encoder);
 Encoding *encoder_submit(Encoder *encoder, CellRun run);
 // Starts on the queue if there is enough in it to be worth a module.
 void encoder_start(Encoder *encoder);
+// Starts on all of the queue.
+void encoder_flush(Encoder *encoder);
 // A zero byte follows the bytes.
 bool encoder_wait(Encoder *encoder, Encoding *encoding, Slice *bytes, Diagnostics *diagnostics);
 

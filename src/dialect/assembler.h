@@ -82,6 +82,14 @@ typedef struct {
     uint32_t end;
 } Span;
 
+// A macro call whose bytes may be worth remembering.
+typedef struct {
+    double key[9]; // the macro, then its arguments
+    size_t key_size;
+    uint32_t address;
+    uint32_t scopes_opened;
+} Recording;
+
 // The 64 KiB image. It is not wiped between passes.
 typedef struct {
     Cell cells[MEMORY_SIZE];
@@ -97,8 +105,9 @@ struct Assembler {
     Program *program;
     Diagnostics *diagnostics;
     Parser parser;
-    Table units;  // path to the file's first Statement
-    Table inputs; // path to its Slice
+    Table units;      // path to the file's first Statement
+    Table inputs;     // path to its Slice
+    Table expansions; // a Recording's key to what the call emitted
     const SourceFile *parsing;
     Memory *memory;
     VEC(Binding *) kept; // each scope's symbols, by the scope's number
@@ -127,6 +136,7 @@ struct Assembler {
     uint32_t random;
     bool seeded;
     bool read_address; // set whenever an expression uses P% or *
+    bool impure;       // set by whatever a remembered expansion could not repeat
     bool saved_nameless;
     bool emitted;
     bool elastic; // what is being emitted is padding
@@ -179,7 +189,16 @@ bool require_integer(Assembler *a, const Op **cursor, int32_t *integer);
 bool require_in_range(Assembler *a, const Op **cursor, const char *what, uint32_t highest,
                       uint32_t *integer);
 Evaluation evaluate_text(Assembler *a, Position at, Slice text, Value *value);
-bool to_integer(Assembler *a, Position at, Value value, int32_t *integer);
+bool fail_as_integer(Assembler *a, Position at, bool is_string, double number);
+
+static inline bool to_integer(Assembler *a, Position at, Value value, int32_t *integer)
+{
+    if (value.string || !(value.number >= INT32_MIN && value.number <= UINT32_MAX))
+        return fail_as_integer(a, at, value.string, value.number);
+    *integer = (int32_t)(uint32_t)(int64_t)value.number;
+    return true;
+}
+
 bool to_range(Assembler *a, Position at, Value value, const char *what, uint32_t highest,
               uint32_t *integer);
 Evaluation make_string(Assembler *a, Slice text, Value *value);
@@ -199,6 +218,7 @@ void close_scope(Assembler *a);
 Binding *new_temporary(Assembler *a, Name *name, Value value);
 // Gives the current scope a list of temporaries, until it closes.
 void bind_parameters(Assembler *a, Binding *parameters);
+void release_temporaries(Assembler *a, Binding *list);
 // Gives the current scope a temporary, until `unbind`.
 Binding *bind_temporary(Assembler *a, Name *name, Value value);
 void unbind(Assembler *a, Binding *binding);
@@ -265,6 +285,15 @@ void run_sourceline(Assembler *a, const Statement *statement);
 void run_save(Assembler *a, const Statement *statement);
 void run_putfile(Assembler *a, const Statement *statement);
 void run_putbasic(Assembler *a, const Statement *statement);
+
+// expansions.c
+
+// False if a call with these arguments cannot be remembered.
+bool expansion_start(Assembler *a, const Statement *macro, const Binding *parameters,
+                     Recording *recording);
+// Emits what the same call emitted before. False if there has been none.
+bool expansion_replay(Assembler *a, const Recording *recording);
+void expansion_remember(Assembler *a, const Recording *recording);
 
 // control.c
 

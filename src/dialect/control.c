@@ -101,6 +101,7 @@ static void run_for(Assembler *a, Statement *statement)
     const Op *cursor = statement->arguments;
     Value first = {0};
     Loop loop = {.step = 1, .was_elastic = a->elastic};
+    a->impure = true;
     a->read_address = false;
     if (!require_number(a, &cursor, &first.number) || !require_number(a, &cursor, &loop.last) ||
         (statement->count == 3 && !require_number(a, &cursor, &loop.step)) ||
@@ -239,6 +240,13 @@ static void run_call(Assembler *a, Statement *statement)
     }
     place_macro(a, PLACED_MACRO, statement->name);
     Binding *parameters = evaluate_arguments(a, statement, macro);
+    Recording recording;
+    bool may_remember = a->depth == 0 && !a->may_place && a->options->detail == DETAIL_BYTES &&
+                        expansion_start(a, macro, parameters, &recording);
+    if (may_remember && expansion_replay(a, &recording)) {
+        release_temporaries(a, parameters);
+        return;
+    }
     if (!open_scope(a, SCOPE_MACRO) || !push_call(a, macro))
         return;
     bind_parameters(a, parameters);
@@ -247,6 +255,8 @@ static void run_call(Assembler *a, Statement *statement)
     if (a->stopped)
         return;
     close_scope(a);
+    if (may_remember)
+        expansion_remember(a, &recording);
     a->statement = statement;
     place_macro(a, PLACED_MACRO_END, statement->name);
 }
@@ -341,6 +351,7 @@ static Statement *run_statement(Assembler *a, Statement *statement, Body body)
     case S_NEXT:
         return run_next(a, statement, body);
     case S_MACRO:
+        a->impure = true;
         return define_macro(a, statement);
     case S_ENDMACRO:
         stop(a, statement->position, "this ENDMACRO has no MACRO");
@@ -361,6 +372,8 @@ static Statement *run_statement(Assembler *a, Statement *statement, Body body)
     case S_INVALID:
         break;
     default:
+        a->impure |= !(statement->kind == S_ASSIGN ||
+                       (statement->kind >= S_EQUB && statement->kind <= S_EQUW));
         simple[statement->kind](a, statement);
     }
     return statement->next;

@@ -19,6 +19,7 @@ static void emit_bytes(Assembler *a, PlacedKind kind, Slice bytes, const char *n
 
 static void emit_string(Assembler *a, Position at, Slice text)
 {
+    a->impure = true;
     char *mapped = arena_alloc(a->arena, text.size);
     for (size_t i = 0; i < text.size; i++) {
         uint8_t c = slice_bytes(text)[i];

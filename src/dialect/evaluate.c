@@ -7,14 +7,10 @@
 
 enum { DEEPEST_EVAL = 64, LONGEST_STRING = 16 << 20 };
 
-bool to_integer(Assembler *a, Position at, Value value, int32_t *integer)
+bool fail_as_integer(Assembler *a, Position at, bool is_string, double number)
 {
-    if (value.string)
-        return fail(a, at, "expected a number, not a string");
-    if (!(value.number >= INT32_MIN && value.number <= UINT32_MAX))
-        return fail(a, at, "%.10g does not fit in a 32-bit integer", value.number);
-    *integer = (int32_t)(uint32_t)(int64_t)value.number;
-    return true;
+    return is_string ? fail(a, at, "expected a number, not a string")
+                     : fail(a, at, "%.10g does not fit in a 32-bit integer", number);
 }
 
 bool to_range(Assembler *a, Position at, Value value, const char *what, uint32_t highest,
@@ -90,11 +86,11 @@ static int32_t shift_left(int32_t value, int64_t count)
     return count >= 0 ? (int32_t)((uint32_t)value << count) : value >> -count;
 }
 
-static bool combine_integers(Assembler *a, const Op *op, Value *left, Value right)
+static bool combine_integers(Assembler *a, const Op *op, Value *left, const Value *right)
 {
     int32_t x = 0;
     int32_t y = 0;
-    if (!to_integer(a, op->position, *left, &x) || !to_integer(a, op->position, right, &y))
+    if (!to_integer(a, op->position, *left, &x) || !to_integer(a, op->position, *right, &y))
         return false;
     switch (op->kind) {
     case OP_DIV:
@@ -124,37 +120,38 @@ static bool combine_integers(Assembler *a, const Op *op, Value *left, Value righ
     return true;
 }
 
-static bool combine(Assembler *a, const Op *op, Value *left, Value right)
+// The operations that cannot fail.
+static inline double calculate(OpKind kind, double x, double y)
 {
-    if (left->string || right.string)
-        return combine_strings(a, op, left, right);
+    switch (kind) {
+    case OP_ADD:
+        return x + y;
+    case OP_SUBTRACT:
+        return x - y;
+    case OP_MULTIPLY:
+        return x * y;
+    default:
+        return truth(kind, x<y, x == y, x> y);
+    }
+}
+
+static bool combine(Assembler *a, const Op *op, Value *left, const Value *right)
+{
+    if (left->string || right->string)
+        return combine_strings(a, op, left, *right);
     if (op->kind >= OP_DIV)
         return combine_integers(a, op, left, right);
     double x = left->number;
-    double y = right.number;
-    switch (op->kind) {
-    case OP_ADD:
-        left->number = x + y;
-        return true;
-    case OP_SUBTRACT:
-        left->number = x - y;
-        return true;
-    case OP_MULTIPLY:
-        left->number = x * y;
-        return true;
-    case OP_DIVIDE:
-        if (y == 0)
-            return fail(a, op->position, "division by zero");
-        left->number = x / y;
-        return true;
-    case OP_POWER:
+    double y = right->number;
+    if (op->kind == OP_POWER) {
         errno = 0;
         left->number = pow(x, y);
         return !errno || fail(a, op->position, "%.10g to the power %.10g is out of range", x, y);
-    default:
-        left->number = truth(op->kind, x<y, x == y, x> y);
-        return true;
     }
+    if (op->kind == OP_DIVIDE && y == 0)
+        return fail(a, op->position, "division by zero");
+    left->number = op->kind == OP_DIVIDE ? x / y : calculate(op->kind, x, y);
+    return true;
 }
 
 static Evaluation load_address(Assembler *a, Value *value)
@@ -167,6 +164,7 @@ static Evaluation load_address(Assembler *a, Value *value)
 static Evaluation load_name(Assembler *a, const Op *op, Value *value)
 {
     const Binding *binding = op->name->binding;
+    a->impure |= !binding || binding->kind != BINDING_VALUE;
     if (!binding) {
         if (!a->final_pass && !a->forward_is_error)
             return VALUE_UNKNOWN;
@@ -217,7 +215,7 @@ static Evaluation apply(Assembler *a, const Op *op, Value **top)
         a->stack_top = (size_t)(*top - a->stack);
         result = function_call(a, op, operands);
         a->stack_top = outer_top;
-    } else if (!combine(a, op, operands, operands[1])) {
+    } else if (!combine(a, op, operands, operands + 1)) {
         result = VALUE_FAILED;
     }
     if (a->symbolic && result == VALUE_KNOWN)
@@ -225,19 +223,42 @@ static Evaluation apply(Assembler *a, const Op *op, Value **top)
     return result;
 }
 
+// Takes the commonest operations, on plain numbers, in the fewest steps. False leaves the rest.
+static inline bool apply_quickly(const Op *op, Value **top, const Value *limit)
+{
+    Value *next = *top;
+    if (op->kind == OP_NUMBER || op->kind == OP_NAME) {
+        const Binding *binding = op->kind == OP_NAME ? op->name->binding : NULL;
+        if (next == limit || (op->kind == OP_NAME && (!binding || binding->kind != BINDING_VALUE)))
+            return false;
+        next->number = binding ? binding->value.number : op->number;
+        next->string = binding ? binding->value.string : NULL;
+        next->term = NULL;
+        ++*top;
+        return true;
+    }
+    if (op->kind < OP_MULTIPLY || op->kind > OP_GREATER_OR_EQUAL || next[-1].string ||
+        next[-2].string)
+        return false;
+    next[-2].number = calculate(op->kind, next[-2].number, next[-1].number);
+    --*top;
+    return true;
+}
+
 // The expression is abandoned at its first unknown name, so a later RND is not called.
-static Evaluation evaluate_ops(Assembler *a, const Op **cursor, Value *value)
+Evaluation evaluate(Assembler *a, const Op **cursor, Value *value)
 {
     const Op *op = *cursor;
     Value *bottom = a->stack + a->stack_top;
+    const Value *limit = a->stack + VALUE_STACK_SIZE;
     Value *top = bottom;
     Evaluation result = VALUE_KNOWN;
     do {
-        if (result != VALUE_KNOWN)
+        if (result != VALUE_KNOWN || (!a->symbolic && apply_quickly(op, &top, limit)))
             continue;
         if (op->kind >= OP_POWER) {
             result = apply(a, op, &top);
-        } else if (top < a->stack + VALUE_STACK_SIZE) {
+        } else if (top < limit) {
             result = load(a, op, top++);
         } else {
             fail(a, op->position, "the expression nests too deeply");
@@ -246,18 +267,12 @@ static Evaluation evaluate_ops(Assembler *a, const Op **cursor, Value *value)
     } while (!op++->last);
     spend(a, (size_t)(op - *cursor));
     *cursor = op;
-    *value = result == VALUE_KNOWN ? *bottom : (Value){0};
+    // Field by field: a wider copy would have to wait for the narrow stores just made.
+    bool known = result == VALUE_KNOWN;
+    value->number = known ? bottom->number : 0;
+    value->string = known ? bottom->string : NULL;
+    value->term = known ? bottom->term : NULL;
     return result;
-}
-
-Evaluation evaluate(Assembler *a, const Op **cursor, Value *value)
-{
-    if (!(*cursor)->last)
-        return evaluate_ops(a, cursor, value);
-    // Most expressions are one number or name.
-    *value = (Value){0};
-    a->work++;
-    return load(a, (*cursor)++, value);
 }
 
 Evaluation evaluate_text(Assembler *a, Position at, Slice text, Value *value)

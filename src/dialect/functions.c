@@ -293,6 +293,7 @@ Evaluation function_call(Assembler *a, const Op *call, Value *arguments)
 {
     if (!convert_arguments(a, call, arguments))
         return VALUE_FAILED;
+    a->impure |= call->function->has_effects;
     if (call->function->apply)
         return call->function->apply(a, call, arguments);
     errno = 0;

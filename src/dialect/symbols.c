@@ -74,11 +74,20 @@ Binding *bind_temporary(Assembler *a, Name *name, Value value)
     return binding;
 }
 
+void release_temporaries(Assembler *a, Binding *list)
+{
+    while (list) {
+        Binding *binding = list;
+        list = binding->sibling;
+        binding->sibling = a->spare_bindings;
+        a->spare_bindings = binding;
+    }
+}
+
 void unbind(Assembler *a, Binding *binding)
 {
     hide(binding);
-    binding->sibling = a->spare_bindings;
-    a->spare_bindings = binding;
+    release_temporaries(a, binding);
 }
 
 bool open_scope(Assembler *a, ScopeKind kind)
@@ -103,11 +112,9 @@ bool open_scope(Assembler *a, ScopeKind kind)
 void close_scope(Assembler *a)
 {
     Scope *scope = &a->scopes[a->depth--];
-    while (scope->parameters) {
-        Binding *parameter = scope->parameters;
-        scope->parameters = parameter->sibling;
-        unbind(a, parameter);
-    }
+    for (const Binding *binding = scope->parameters; binding; binding = binding->sibling)
+        hide(binding);
+    release_temporaries(a, scope->parameters);
     for (const Binding *binding = scope->symbols; binding; binding = binding->sibling)
         hide(binding);
     if (!a->final_pass && scope->symbols) {
@@ -205,6 +212,7 @@ void run_label(Assembler *a, const Statement *statement)
 // The first pass's value stands. The expression runs again for its random numbers and its terms.
 static void repeat_assignment(Assembler *a, const Statement *statement)
 {
+    a->impure = true;
     if (!statement->has_effects && !a->detailed)
         return;
     const Op *cursor = statement->arguments;
@@ -224,7 +232,8 @@ static void repeat_assignment(Assembler *a, const Statement *statement)
 
 void run_assignment(Assembler *a, const Statement *statement)
 {
-    if (a->final_pass) {
+    // The first pass has not seen this if it replayed the macro call from memory.
+    if (a->final_pass && find_at(statement->name, a->depth)) {
         repeat_assignment(a, statement);
         return;
     }
@@ -235,6 +244,8 @@ void run_assignment(Assembler *a, const Statement *statement)
         return;
     if (!require_new_name(a, statement->name, a->depth))
         return;
+    // In the second pass, earlier uses of the name will mean this and not what it hides.
+    a->impure |= statement->name->binding != NULL;
     Binding *binding = define(a, statement->name, a->depth, value);
     binding->kind = known ? BINDING_VALUE : BINDING_BROKEN;
     add_symbol(a, binding);

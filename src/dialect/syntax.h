@@ -26,8 +26,8 @@ typedef enum {
     OP_CALL_STACK,
     // Binary operators
     OP_POWER,
-    OP_MULTIPLY,
     OP_DIVIDE,
+    OP_MULTIPLY,
     OP_ADD,
     OP_SUBTRACT,
     OP_EQUAL,

@@ -1,5 +1,8 @@
 #include "program/isa.h"
 
+#include <string.h>
+#include <wchar.h>
+
 #define BIT(mode) (1U << MODE_##mode)
 
 enum {
@@ -45,12 +48,15 @@ static const uint16_t modes[M_NONE][2] = {
     [M_DEA] = {0, IMPLIED}, [M_INA] = {0, IMPLIED},
 };
 
-static const char names[M_NONE][4] = {
+static const union {
+    char text[M_NONE][sizeof(wchar_t)];
+    wchar_t packed[M_NONE];
+} names = {{
 #define X(name) #name,
     MNEMONICS(X)
 #undef X
     "CLR", "DEA", "INA",
-};
+}};
 // clang-format on
 
 static unsigned modes_of(Mnemonic mnemonic, Cpu cpu)
@@ -58,29 +64,23 @@ static unsigned modes_of(Mnemonic mnemonic, Cpu cpu)
     return modes[mnemonic][CPU_6502] | modes[mnemonic][cpu];
 }
 
-static uint32_t pack_name(const char *text)
-{
-    const uint8_t *bytes = (const uint8_t *)text;
-    return ((uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2]) & ~0x202020U;
-}
-
 Mnemonic isa_find(const char *text, Cpu cpu)
 {
     if (!is_letter(text[0]) || !is_letter(text[1]) || !is_letter(text[2]))
         return M_NONE;
-    uint32_t wanted = pack_name(text);
-    unsigned found = 0;
-    for (unsigned step = M_CLR / 2; step; step /= 2)
-        found += pack_name(names[found + step]) <= wanted ? step : 0;
-    if (pack_name(names[found]) != wanted)
-        for (found = M_CLR; found < M_NONE && pack_name(names[found]) != wanted;)
-            found++;
-    return found < M_NONE && modes_of((Mnemonic)found, cpu) ? (Mnemonic)found : M_NONE;
+    // The names are four bytes each, so the C library can compare many at once.
+    const char name[] = {upper_case(text[0]), upper_case(text[1]), upper_case(text[2]), '\0'};
+    wchar_t wanted = 0;
+    memcpy(&wanted, name, sizeof wanted);
+    const wchar_t *found = wmemchr(names.packed, wanted, M_NONE);
+    return found && modes_of((Mnemonic)(found - names.packed), cpu)
+               ? (Mnemonic)(found - names.packed)
+               : M_NONE;
 }
 
 const char *isa_name(Mnemonic mnemonic)
 {
-    return names[mnemonic];
+    return names.text[mnemonic];
 }
 
 bool isa_exists(Form form, Cpu cpu)
