@@ -4,12 +4,14 @@
 #include "base/os.h"
 
 #include <nettle/base16.h>
-#include <nettle/sha1.h>
-#include <nettle/sha2.h>
+#include <nettle/nettle-meta.h>
+#include <strings.h>
 #include <zlib.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+enum { CRC32_DIGITS = 8, SHA256_DIGITS = 64 };
 
 static Hash from_xxhash(XXH128_hash_t hash)
 {
@@ -59,29 +61,39 @@ uint32_t hash_crc32(Slice bytes)
     return (uint32_t)crc32_z(0, slice_bytes(bytes), bytes.size);
 }
 
-static const char *digest_text(Arena *arena, const uint8_t *digest, size_t size)
+static const char *digest_text(Arena *arena, const struct nettle_hash *algorithm, Slice bytes)
 {
-    char *text = arena_alloc(arena, BASE16_ENCODE_LENGTH(size) + 1);
-    base16_encode_update(text, size, digest);
+    void *context = arena_alloc(arena, algorithm->context_size);
+    uint8_t *digest = arena_alloc(arena, algorithm->digest_size);
+    algorithm->init(context);
+    algorithm->update(context, bytes.size, slice_bytes(bytes.size ? bytes : SLICE("")));
+    algorithm->digest(context, algorithm->digest_size, digest);
+    char *text = arena_alloc(arena, BASE16_ENCODE_LENGTH(algorithm->digest_size) + 1);
+    base16_encode_update(text, algorithm->digest_size, digest);
     return text;
-}
-
-const char *hash_sha1(Arena *arena, Slice bytes)
-{
-    struct sha1_ctx context;
-    uint8_t digest[SHA1_DIGEST_SIZE];
-    sha1_init(&context);
-    sha1_update(&context, bytes.size, slice_bytes(bytes));
-    sha1_digest(&context, sizeof digest, digest);
-    return digest_text(arena, digest, sizeof digest);
 }
 
 const char *hash_sha256(Arena *arena, Slice bytes)
 {
-    struct sha256_ctx context;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_init(&context);
-    sha256_update(&context, bytes.size, slice_bytes(bytes));
-    sha256_digest(&context, sizeof digest, digest);
-    return digest_text(arena, digest, sizeof digest);
+    return digest_text(arena, &nettle_sha256, bytes);
+}
+
+const char *hash_sha1(Arena *arena, Slice bytes)
+{
+    return digest_text(arena, &nettle_sha1, bytes);
+}
+
+bool hash_is_digest(Slice text)
+{
+    size_t digits = 0;
+    while (digits < text.size && hex_digit(text.data[digits]) >= 0)
+        digits++;
+    return digits == text.size && (digits == CRC32_DIGITS || digits == SHA256_DIGITS);
+}
+
+bool hash_has_digest(Arena *arena, Slice bytes, Slice digest)
+{
+    const char *actual = digest.size == CRC32_DIGITS ? text_format(arena, "%08x", hash_crc32(bytes))
+                                                     : hash_sha256(arena, bytes);
+    return strncasecmp(actual, digest.data, digest.size) == 0;
 }

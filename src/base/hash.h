@@ -33,3 +33,7 @@ uint32_t hash_crc32(Slice bytes);
 const char *hash_sha256(Arena *arena, Slice bytes);
 // 40 of them, as git names its objects.
 const char *hash_sha1(Arena *arena, Slice bytes);
+
+// Whether the text is a CRC-32 or a SHA-256 in hexadecimal; and if so, whether the bytes have it.
+bool hash_is_digest(Slice text);
+bool hash_has_digest(Arena *arena, Slice bytes, Slice digest);

@@ -167,6 +167,11 @@ static void find_literals(Finder *finder, const StepRun *run)
     }
 }
 
+static Mnemonic mnemonic_of(const Literal *literal)
+{
+    return literal->before.size == 3 ? isa_find(literal->before.data, CPU_65C02) : M_NONE;
+}
+
 static unsigned line_of(const Literal *literal)
 {
     unsigned line = 1;
@@ -246,8 +251,7 @@ static bool follow_named_address(Finder *finder, const Literal *literal)
 {
     Slice name = slice_trim(slice_part(literal->before, 0, literal->before.size - 1));
     bool assigns = literal->before.data[literal->before.size - 1] == '=';
-    Mnemonic mnemonic =
-        literal->before.size == 3 ? isa_find(literal->before.data, CPU_65C02) : M_NONE;
+    Mnemonic mnemonic = mnemonic_of(literal);
     if (!assigns && mnemonic != M_JMP && mnemonic != M_JSR)
         return false;
     vec_each (label, &finder->labels) {
@@ -263,19 +267,26 @@ static bool follow_named_address(Finder *finder, const Literal *literal)
     return false;
 }
 
-// An instruction that reads its own program means those bytes, if it is as it was in the reference.
-// One that writes there may as well mean the screen, or whatever is to be loaded next.
-static void follow_own_address(Finder *finder, const Literal *literal)
+static bool is_read(const Literal *literal)
 {
     static const Mnemonic readers[] = {M_ADC, M_AND, M_CMP, M_EOR, M_JMP, M_JSR,
                                        M_LDA, M_LDX, M_LDY, M_ORA, M_SBC};
-    Mnemonic mnemonic =
-        literal->before.size == 3 ? isa_find(literal->before.data, CPU_65C02) : M_NONE;
-    size_t reader = 0;
-    while (reader < COUNT(readers) && readers[reader] != mnemonic)
-        reader++;
-    if (reader == COUNT(readers))
+    for (size_t i = 0; i < COUNT(readers); i++)
+        if (readers[i] == mnemonic_of(literal))
+            return true;
+    return false;
+}
+
+// An instruction that reads its own program means those bytes, if it is as it was in the reference.
+// An address that is written to may as well mean the screen, or whatever is to be loaded next.
+static void follow_own_address(Finder *finder, const Literal *literal)
+{
+    if (!is_read(literal))
         return;
+    vec_each (other, &finder->literals)
+        if (other->run == literal->run && other->value == literal->value &&
+            mnemonic_of(other) != M_NONE && !is_read(other))
+            return;
     const Program *program = literal->run->job.program;
     char operand[] = {(char)literal->value, (char)(literal->value >> 8)};
     vec_each (shifted, &finder->shifted) {

@@ -25,13 +25,13 @@ static bool apply_mods(Tree *tree, Diagnostics *diagnostics)
     return true;
 }
 
-static void add_tree_inputs(const Job *job, Strings *paths)
+// Every file that has been looked for in the tree, found or not.
+static void add_tree_files(const Workspace *workspace, Strings *paths)
 {
-    vec_each (input, &job->inputs)
-        if (input->from_tree || !input->found)
-            vec_push(
-                job->arena, paths,
-                workspace_tree_path(job->workspace, input->found ? input->found : input->path));
+    for (size_t i = 0; i < workspace->tree.capacity; i++)
+        if (workspace->tree.entries[i].key.data)
+            vec_push(workspace->arena, paths,
+                     workspace_tree_path(workspace, workspace->tree.entries[i].key.data));
 }
 
 bool tree_open(Tree *tree, Session *session, Project project, Strings mods,
@@ -43,9 +43,7 @@ bool tree_open(Tree *tree, Session *session, Project project, Strings mods,
     bool applied = apply_mods(tree, diagnostics);
     Job job = job_new(&tree->patched, diagnostics, FIRST_STEP);
     bool loaded = applied && project_load(&tree->project, job_reader(&job), diagnostics);
-    add_tree_inputs(&job, &tree->files);
-    vec_each (file, &tree->patched.versions)
-        vec_push(arena, &tree->files, workspace_tree_path(&tree->patched, (*file)->path));
+    add_tree_files(&tree->patched, &tree->files);
     return loaded;
 }
 
@@ -69,7 +67,7 @@ static Status run_afresh(Build *build, Diagnostics diagnostics)
     build->workspace = (Workspace){build->arena, patched->session, patched->root, .latest = {0}};
     vec_each (file, &patched->versions)
         workspace_add(&build->workspace, arena_copy(build->arena, *file, sizeof(File)));
-    build->printed = buffer_new(build->arena);
+    build->printed = build->logged = buffer_new(build->arena);
     return run_steps(build);
 }
 
@@ -90,7 +88,7 @@ static void warn_of_leftovers(Build *build, const StepRun *run)
         if (!input->from_tree || strings_contain(named, input->found))
             continue;
         const File *later = workspace_find(&build->workspace, input->found, SIZE_MAX);
-        if ((later && later->step > run->job.step) ||
+        if ((later && !later->removed && later->step > run->job.step) ||
             (outputs && !text_equal(outputs, ".") &&
              text_equal(path_folder(build->arena, input->found), outputs))) {
             vec_push(build->arena, &named, input->found);
@@ -114,24 +112,16 @@ static const char *variant_folder(const Build *build)
                        : output;
 }
 
-Status build_run(Build *build)
+// The first run may show that a step needs a listing, or that sources need corrections.
+static Status run_and_verify(Build *build, Diagnostics before)
 {
-    Status status =
-        plan_make(&build->tree->project, build->request.choice, &build->plan, &build->diagnostics);
-    if (status != STATUS_OK)
-        return status;
-    build->request.modded |= build->plan.expects_differences || build->tree->mods.count;
-    if (build->request.output)
-        build->folder = variant_folder(build);
-
-    // The first run may show that a step needs a listing, or that sources need corrections.
-    Diagnostics before = build->diagnostics;
-    status = run_afresh(build, before);
+    Status status = run_afresh(build, before);
     if (missed_a_listing(build)) {
         build->keeps_listings = true;
         status = run_afresh(build, before);
     }
-    if (status == STATUS_OK && !layout_check_neighbours(build))
+    if (status == STATUS_OK && !(offsets_check_names(build) && layout_check_cartridges(build) &&
+                                 layout_check_neighbours(build)))
         status = STATUS_ERROR;
     if (status == STATUS_OK)
         addresses_follow(build);
@@ -140,6 +130,40 @@ Status build_run(Build *build)
     vec_each (run, &build->runs)
         warn_of_leftovers(build, run);
     return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
+}
+
+static bool has_script(const Build *build)
+{
+    vec_each (run, &build->runs)
+        if (run->kind == STEP_SCRIPT)
+            return true;
+    return false;
+}
+
+Status build_run(Build *build)
+{
+    const Plan *plan = &build->plan;
+    Status status =
+        plan_make(&build->tree->project, build->request.choice, &build->plan, &build->diagnostics);
+    if (status != STATUS_OK)
+        return status;
+    build->request.modded |= plan->expects_differences || build->tree->mods.count;
+    if (build->request.output)
+        build->folder = variant_folder(build);
+
+    // A build that verifies as it stands is never altered. References show that before the script
+    // runs; checksums alone can show it only afterwards.
+    Diagnostics before = build->diagnostics;
+    build->follows_offsets = plan->references || !(plan->checksums.count || plan->checksum_file);
+    status = run_and_verify(build, before);
+    if (!build->follows_offsets && build->verdict != VERDICT_VERIFIED && has_script(build)) {
+        build->follows_offsets = true;
+        build->verdict = VERDICT_NOTHING_TO_CHECK;
+        status = run_and_verify(build, before);
+    }
+    if (status == STATUS_OK && build->verdict == VERDICT_MISMATCH)
+        explain_mismatch(build);
+    return status;
 }
 
 const Program *build_program(Build *build, StepRun *run, Detail detail)
@@ -175,10 +199,22 @@ StepRun *build_find_range(Build *build, const File *file, Detail detail, const S
     return *range ? run : NULL;
 }
 
+Strings build_notes(const Build *build)
+{
+    Strings lines = {0};
+    vec_each (run, &build->runs) {
+        Slice notes = buffer_slice(&run->job.notes);
+        for (Slice line; slice_split(&notes, '\n', &line);)
+            vec_push(build->arena, &lines, slice_string(build->arena, line));
+    }
+    return lines;
+}
+
 Strings build_inputs(const Build *build)
 {
     Strings paths = {0};
-    vec_each (run, &build->runs)
-        add_tree_inputs(&run->job, &paths);
+    add_tree_files(&build->workspace, &paths);
+    vec_each (path, &build->copied)
+        vec_push(build->arena, &paths, workspace_tree_path(&build->workspace, *path));
     return paths;
 }

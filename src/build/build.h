@@ -58,6 +58,11 @@ typedef struct {
     Slice expected; // the reference's bytes, if there is one
 } FileCheck;
 
+static inline bool check_differs(const FileCheck *check)
+{
+    return check->reference == DIFFERENT || check->published == DIFFERENT;
+}
+
 typedef enum {
     VERDICT_NOTHING_TO_CHECK,
     VERDICT_VERIFIED,
@@ -76,13 +81,16 @@ typedef struct {
     VEC(StepRun) runs;
     struct Mirror *mirror;
     const char *record_context;
+    Strings copied; // every file that outside commands could have read
     bool keeps_listings;
+    bool follows_offsets;
     VEC(Correction) corrections;
 
     VEC(FileCheck *) checks;
     Verdict verdict;
     bool is_other_version; // the tree's own image is not the published one
     Buffer printed;        // by steps whose output goes to no file
+    Buffer logged;         // by outside commands, to standard error
     const char *folder;    // where this variant's files go
     Strings images;        // as published
 } Build;
@@ -118,5 +126,9 @@ typedef VEC(Extent) Extents;
 
 Extents build_extents(Build *build, StepRun *run);
 
+// What the build changed to make the steps work, a line each.
+Strings build_notes(const Build *build);
+// The bytes that each saved range used in the last build to this folder: path to size_t.
+Table build_last_sizes(const Build *build);
 // Every file on disc that the build depends on.
 Strings build_inputs(const Build *build);

@@ -105,8 +105,18 @@ static bool is_plain_use(const Builtin *builtin, Strings arguments)
     return operands.count >= builtin->fewest && operands.count <= builtin->most;
 }
 
-const Tool *builtin_find(Strings words)
+// A file made in memory has no mode, so a copy of a program is left to the real cp.
+static bool copies_program(const Workspace *workspace, Strings words)
 {
+    return text_equal(words.items[0], "cp") && words.count > 2 &&
+           os_file_info(workspace_tree_path(workspace, words.items[words.count - 2])).mode & 0100 &&
+           !path_has_extension(words.items[words.count - 2], ".bin");
+}
+
+const Tool *builtin_find(const Workspace *workspace, Strings words)
+{
+    if (copies_program(workspace, words))
+        return NULL;
     for (const Builtin *builtin = builtins; builtin < builtins + COUNT(builtins); builtin++)
         if (text_equal(builtin->tool.name, words.items[0]))
             return is_plain_use(builtin, strings_from(words, 1)) ? &builtin->tool : NULL;

@@ -3,7 +3,6 @@
 #include "build/internal.h"
 
 #include "base/path.h"
-#include "image/ines.h"
 #include "verify/describe.h"
 
 enum { MOST_EDITS_SHOWN = 3, MOST_FILES_SHOWN = 8 };
@@ -129,30 +128,5 @@ void explain_mismatch(Build *build)
             moved |= other->program == suspect->program && other->edits.count;
         if (!moved && explained < MOST_FILES_SHOWN)
             explained += explain_first_difference(build, suspect);
-    }
-}
-
-void explain_banks(Build *build)
-{
-    vec_each (version, &build->workspace.versions) {
-        const File *file = *version;
-        size_t size = file->contents.size;
-        // A bank's file may start with the header.
-        size_t over = size % INES_CHR_BANK;
-        const SavedRange *range = NULL;
-        const StepRun *run = NULL;
-        if (file->is_saved_range && size > INES_CHR_BANK / 2 && over && over != INES_HEADER)
-            run = build_find_range(build, file, DETAIL_STATEMENTS, &range);
-        if (!run)
-            continue;
-        const Program *program = run->job.program;
-        bool is_long = over < INES_CHR_BANK / 2;
-        const Placed *owner = is_long ? program_owner(program, range, size - over) : NULL;
-        size_t amount = is_long ? over : INES_CHR_BANK - over;
-        report_note(&build->diagnostics,
-                    program_locate(program, owner ? program_outermost(program, owner)->position
-                                                  : range->position),
-                    "'%s' is %zu byte%s %s a whole bank%s", path_name(file->path), amount,
-                    plural(amount), is_long ? "over" : "short of", is_long ? ", from here" : "");
     }
 }

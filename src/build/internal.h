@@ -16,7 +16,7 @@ bool report_failed_step(Build *build, const StepRun *run, Outcome outcome);
 // builtins.c
 
 // The in-process version of a simple shell command, or null.
-const Tool *builtin_find(Strings words);
+const Tool *builtin_find(const Workspace *workspace, Strings words);
 
 // mirror.c
 
@@ -24,8 +24,14 @@ const Tool *builtin_find(Strings words);
 bool mirror_prepare(Build *build, Job *job, Command *command);
 bool mirror_collect(Build *build, Job *job);
 void mirror_close(Build *build);
+
+// environment.c
+
+// Fills `folder` with links to the programs that outside commands expect, and puts it on their
+// PATH.
+int environment_prepare(const Build *build, const char *folder, const char *const **environment);
 // Finds a program as the commands in the copy do.
-const char *mirror_find_program(const Build *build, const char *name);
+const char *environment_find_program(const Build *build, const char *name);
 
 // script.c
 
@@ -49,12 +55,28 @@ Offsets *offsets_new(Build *build, StepRun *run, const Script *script);
 // The value that a constant must have now. False, after an error, if that cannot be known.
 bool offsets_value(Offsets *offsets, const Constant *constant, uint32_t *value);
 bool offsets_check_literals(Offsets *offsets);
+// Reports a name under [offsets] that binds nothing.
+bool offsets_check_names(Build *build);
+
+// extents.c
+
+const char *range_path(const Build *build, const SavedRange *range);
+// The next script after the step that names the range's file, or null.
+const Script *script_taking(Build *build, StepRun *run, const SavedRange *range);
+// With `only_if_changed`, the dearer limits are not sought for a file that ends where it did.
+Extents extents_find(Build *build, StepRun *run, bool only_if_changed);
+
+// padding.c
+
+bool padding_adjust(Build *build, StepRun *run);
 
 // layout.c
 
-// Checks a step that has just assembled, and may pad its source and assemble it again.
+// Checks a step that has assembled.
 bool layout_check(Build *build, StepRun *run);
-
+bool layout_check_cartridges(Build *build);
+// Adds to the error about a cartridge that disagrees with its header.
+void layout_explain_banks(Build *build);
 // Checks, once every step has run, that no file has grown into the place of a later step's.
 bool layout_check_neighbours(Build *build);
 
@@ -73,5 +95,3 @@ bool is_image(const char *path);
 // explain.c
 
 void explain_mismatch(Build *build);
-// Adds to the error about an image that disagrees with its header.
-void explain_banks(Build *build);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 
 #include <errno.h>
+#include <string.h>
 
 // What a file in the copy was like when lave last looked.
 typedef struct {
@@ -17,19 +18,16 @@ typedef struct {
 typedef struct Mirror {
     Arena *arena;
     WorkFolder work;
-    const char *root;
+    const char *tree;
+    const char *root; // its copy
+    size_t levels;    // how far above the root commands may go
+    size_t most_levels;
     Table by_path;
     VEC(Copy *) copies;
     size_t versions_copied;
     FileInfo left_out[2]; // the output folder and the cache, if they are in the project
     const char *const *environment;
 } Mirror;
-
-const char *mirror_find_program(const Build *build, const char *name)
-{
-    const char *found = os_find_program(build->arena, name);
-    return found || !text_equal(name, "python") ? found : os_find_program(build->arena, "python3");
-}
 
 // A time in the past shows any later write, and any later read, however coarse the clock.
 static Copy *remember(Mirror *mirror, const char *path, int64_t time)
@@ -65,58 +63,66 @@ static bool is_ancestor(const Ancestor *ancestor, FileInfo info)
     return ancestor;
 }
 
-static int copy_folder(Mirror *mirror, const char *tree, const char *folder, const Ancestor *above)
+static int copy_entry(Mirror *mirror, const char *path, const Ancestor *above)
 {
     Arena *arena = mirror->arena;
-    Strings names;
-    os_list_folder(arena, path_join(arena, tree, folder), &names);
-    int error = os_make_folders(arena, path_join(arena, mirror->root, folder));
-    for (size_t i = 0; i < names.count && !error; i++) {
-        const char *path = path_join(arena, folder, names.items[i]);
-        const char *original = path_join(arena, tree, path);
-        Ancestor here = {os_file_info(original), above};
-        if (is_left_out(mirror, names.items[i], here.info) || is_ancestor(above, here.info))
+    const char *original = path_join(arena, mirror->tree, path);
+    const char *in_copy = path_join(arena, mirror->root, path);
+    Ancestor here = {os_file_info(original), above};
+    if (is_left_out(mirror, path_name(path), here.info) || is_ancestor(above, here.info))
+        return 0;
+    if (here.info.kind == FILE_REGULAR) {
+        int error = os_copy_file(original, in_copy, here.info.mode | 0200);
+        if (!error && !text_starts(path, ".git/"))
+            remember(mirror, path, MIN(here.info.modified, os_file_clock()))->from_tree = true;
+        // The command will say so if it needs a file that we may not read.
+        return error == EACCES || error == EFBIG ? 0 : error;
+    }
+    Strings names = {0};
+    int error = here.info.kind == FILE_FOLDER ? os_make_folders(arena, in_copy) : 0;
+    os_list_folder(arena, original, &names);
+    for (size_t i = 0; i < names.count && !error; i++)
+        error = copy_entry(mirror, path_join(arena, path, names.items[i]), &here);
+    return error;
+}
+
+// Copies whatever the text names outside the project, as in "../common/font.bin".
+static int copy_neighbours(Mirror *mirror, const char *text, const Ancestor *top)
+{
+    int error = 0;
+    for (const char *c = text; !error && (c = strstr(c, "../"));) {
+        Slice word = {c, strcspn(c, " \t\n\"'`;|&<>()$*?")};
+        const char *path = path_clean(mirror->arena, slice_string(mirror->arena, word));
+        size_t levels = 0;
+        while (text_starts(path + 3 * levels, "../"))
+            levels++;
+        c += word.size;
+        if (!levels || levels > mirror->most_levels || text_equal(path_name(path), ".."))
             continue;
-        if (here.info.kind == FILE_FOLDER) {
-            error = copy_folder(mirror, tree, path, &here);
-        } else if (here.info.kind == FILE_REGULAR) {
-            error =
-                os_copy_file(original, path_join(arena, mirror->root, path), here.info.mode | 0200);
-            if (!error)
-                remember(mirror, path, MIN(here.info.modified, os_file_clock()))->from_tree = true;
-            // The command will say so if it needs a file that we may not read.
-            error = error == EACCES || error == EFBIG ? 0 : error;
-        }
+        mirror->levels = MAX(mirror->levels, levels);
+        error = os_make_folders(mirror->arena, path_join(mirror->arena, mirror->root,
+                                                         path_folder(mirror->arena, path)));
+        if (!error)
+            error = copy_entry(mirror, path, top);
     }
     return error;
 }
 
-// Commands find lave as "lave" and as "beebasm", and python3 as "python" if there is no other.
-static int prepare_environment(const Build *build, Mirror *mirror)
+// Commands can ask git about the project, and whatever they change in it is their own copy.
+static int copy_repository(Mirror *mirror, const Ancestor *top)
 {
+    static const char *const parts[] = {".git/HEAD", ".git/index", ".git/packed-refs", ".git/refs",
+                                        ".git/shallow"};
     Arena *arena = mirror->arena;
-    const char *bin = path_join(arena, mirror->work.path, "bin");
-    const char *lave = os_real_path(arena, os_own_program());
-    const char *python = mirror_find_program(build, "python");
-    int error = os_make_folders(arena, bin);
-    if (!error && lave)
-        error = os_make_link(lave, path_join(arena, bin, "lave"));
-    if (!error && lave)
-        error = os_make_link(lave, path_join(arena, bin, "beebasm"));
-    if (!error && python && !text_equal(path_name(python), "python"))
-        error = os_make_link(python, path_join(arena, bin, "python"));
-
-    Strings changes = strings_from(build->plan.settings, 0);
-    const char *search = os_variable("PATH");
-    const char *git = workspace_tree_path(&build->workspace, ".git");
-    vec_push(arena, &changes, text_format(arena, "PATH=%s:%s", bin, search ? search : ""));
-    vec_push(arena, &changes, "PWD");
-    if (os_file_info(git).kind != FILE_MISSING) {
-        vec_push(arena, &changes, text_format(arena, "GIT_DIR=%s", git));
-        vec_push(arena, &changes, "GIT_OPTIONAL_LOCKS=0");
-    }
-    mirror->environment = os_environment_with(arena, changes);
-    return error;
+    const char *objects = path_join(arena, mirror->tree, ".git/objects");
+    if (os_file_info(objects).kind != FILE_FOLDER)
+        return 0;
+    int error = os_make_folders(arena, path_join(arena, mirror->root, ".git/objects/info"));
+    for (size_t i = 0; i < COUNT(parts) && !error; i++)
+        error = copy_entry(mirror, parts[i], top);
+    return error ? error
+                 : os_write_file(path_join(arena, mirror->root, ".git/objects/info/alternates"),
+                                 slice_of(objects), 0666);
 }
 
 static int open_mirror(Build *build)
@@ -124,18 +130,35 @@ static int open_mirror(Build *build)
     Arena *arena = build->arena;
     Mirror *mirror = build->mirror = NEW(arena, Mirror);
     mirror->arena = arena;
+    mirror->tree = build->workspace.root;
     int error = os_work_folder_open(arena, &mirror->work);
     if (error)
         return error;
-    const char *tree = build->workspace.root;
+    // The copy lies as deep as the project does, so that paths can leave it in the same way.
+    mirror->root = text_format(arena, "%s/copy%s", mirror->work.path, mirror->tree);
+    for (const char *c = mirror->tree; *c; c++)
+        mirror->most_levels += *c == '/';
     const char *cache = build->workspace.session->cache.folder;
-    mirror->root = text_format(arena, "%s/copy/%s", mirror->work.path, path_name(tree));
     mirror->left_out[0] = os_file_info(build->request.output ? build->request.output : "");
     mirror->left_out[1] = os_file_info(cache ? cache : "");
+
     Ancestor work = {os_file_info(mirror->work.path), NULL};
-    Ancestor top = {os_file_info(tree), &work};
-    error = copy_folder(mirror, tree, ".", &top);
-    return error ? error : prepare_environment(build, mirror);
+    Ancestor top = {os_file_info(mirror->tree), &work};
+    const Project *project = &build->tree->project;
+    error = os_make_folders(arena, mirror->root);
+    if (!error)
+        error = copy_entry(mirror, ".", &work);
+    if (!error && project->makefile)
+        error = copy_neighbours(mirror, slice_string(arena, project->makefile_text), &top);
+    vec_each (step, &build->plan.steps)
+        error = error ? error : copy_neighbours(mirror, step->line, &top);
+    if (!error)
+        error = copy_repository(mirror, &top);
+    vec_each (copy, &mirror->copies)
+        vec_push(arena, &build->copied, (*copy)->path);
+    return error ? error
+                 : environment_prepare(build, path_join(arena, mirror->work.path, "bin"),
+                                       &mirror->environment);
 }
 
 static int copy_version(Mirror *mirror, const File *file, Slice contents)
@@ -157,6 +180,13 @@ static int copy_version(Mirror *mirror, const File *file, Slice contents)
     return error;
 }
 
+static bool is_mirrored(const Mirror *mirror, const char *path)
+{
+    for (size_t level = 0; level < mirror->levels && text_starts(path, "../"); level++)
+        path += strlen("../");
+    return path_is_inside(path);
+}
+
 bool mirror_prepare(Build *build, Job *job, Command *command)
 {
     int error = build->mirror ? 0 : open_mirror(build);
@@ -165,7 +195,8 @@ bool mirror_prepare(Build *build, Job *job, Command *command)
     while (!error && mirror->versions_copied < workspace->versions.count) {
         File *file = workspace->versions.items[mirror->versions_copied++];
         Slice contents;
-        if (!path_is_inside(file->path) || workspace_find(workspace, file->path, SIZE_MAX) != file)
+        if (!is_mirrored(mirror, file->path) ||
+            workspace_find(workspace, file->path, SIZE_MAX) != file)
             continue;
         if (!file_contents(workspace, file, &contents, job->diagnostics))
             return false;
@@ -186,6 +217,7 @@ static bool collect_file(Mirror *mirror, Job *job, const char *path, FileInfo in
     Copy *copy = table_get(&mirror->by_path, slice_of(path));
     if (copy && os_same_file(copy->info, info) && copy->info.modified == info.modified &&
         copy->info.size == info.size) {
+        // Only the warning about leftovers rests on this, and not every file system keeps the time.
         if (copy->from_tree && copy->info.accessed != info.accessed) {
             job_look_at(job, path);
             remember(mirror, path, info.modified)->from_tree = true;
@@ -212,7 +244,8 @@ static bool collect_folder(Mirror *mirror, Job *job, const char *folder, const A
     vec_each (name, &names) {
         const char *path = path_join(arena, folder, *name);
         Ancestor here = {os_file_info(path_join(arena, mirror->root, path)), above};
-        if (text_equal(*name, "__pycache__") || is_ancestor(above, here.info))
+        if (text_equal(*name, "__pycache__") || text_equal(*name, ".git") ||
+            is_ancestor(above, here.info))
             continue;
         if ((here.info.kind == FILE_FOLDER && !collect_folder(mirror, job, path, &here)) ||
             (here.info.kind == FILE_REGULAR && !collect_file(mirror, job, path, here.info)))
@@ -226,8 +259,16 @@ bool mirror_collect(Build *build, Job *job)
     Mirror *mirror = build->mirror;
     vec_each (copy, &mirror->copies)
         (*copy)->present = false;
-    if (!collect_folder(mirror, job, ".", &(Ancestor){os_file_info(mirror->root), NULL}))
-        return false;
+    const char *folder = ".";
+    const Ancestor *below = NULL;
+    for (size_t level = 0; level <= mirror->levels; level++) {
+        Ancestor *here = NEW(mirror->arena, Ancestor);
+        *here = (Ancestor){os_file_info(path_join(mirror->arena, mirror->root, folder)), below};
+        if (!collect_folder(mirror, job, folder, here))
+            return false;
+        below = here;
+        folder = path_join(mirror->arena, folder, "..");
+    }
     vec_each (copy, &mirror->copies) {
         if (!(*copy)->present && (*copy)->info.kind != FILE_MISSING) {
             job_remove(job, (*copy)->path);

@@ -51,9 +51,8 @@ bool follow_offset(Build *build, Job *job, const SavedRange *range, uint32_t was
     Slice built;
     if (!read_reference(build, job, workspace_clean(&build->workspace, range->name), &reference) ||
         was + 1 >= reference.size ||
-        !encoder_wait(encoder,
-                      encoder_submit(encoder, (CellRun){range->cells, range->size, range->start}),
-                      &built, &(Diagnostics){.arena = build->arena}))
+        !encoder_wait(encoder, encoder_submit_range(encoder, range), &built,
+                      &(Diagnostics){.arena = build->arena}))
         return false;
     size_t growth = built.size - MIN(built.size, reference.size);
     size_t shrinkage = reference.size - MIN(built.size, reference.size);
@@ -94,7 +93,7 @@ Offsets *offsets_new(Build *build, StepRun *run, const Script *script)
         File *file = *version;
         Slice contents;
         Slice reference;
-        if (!script->constants.count || !file->is_saved_range ||
+        if (!build->follows_offsets || !script->constants.count || !file->is_saved_range ||
             !workspace_is_final(&build->workspace, file) ||
             !script_names_file(build->arena, script, file->path))
             continue;
@@ -149,7 +148,57 @@ static void look_up(const Offsets *offsets, Slice name, bool symbols, uint32_t o
     }
 }
 
-// By a PRINT of the constant's name, or of its comment, or by a symbol that the comment names.
+// Where the byte that a constant pointed at in the reference is now, if that is close to the
+// meaning.
+static bool find_old_byte(const Offsets *offsets, Meaning meaning, uint32_t old, uint32_t *address,
+                          bool *labelled)
+{
+    vec_each (subject, &offsets->subjects) {
+        const SavedRange *range = subject->range;
+        uint32_t now = 0;
+        if (subject->program == meaning.program && old >= range->start &&
+            follow_offset(offsets->build, &offsets->run->job, range, old - range->start, &now) &&
+            fabs(range->start + now - meaning.value) <= NEAR_LABEL) {
+            *address = range->start + now;
+            *labelled = range->cells[now] & CELL_LABELLED;
+            return true;
+        }
+    }
+    return false;
+}
+
+// A constant may rightly lie just off its label. If so, the byte that it pointed at still does.
+static uint32_t keep_distance(const Offsets *offsets, Meaning meaning, uint32_t old)
+{
+    uint32_t address = 0;
+    bool labelled = false;
+    return find_old_byte(offsets, meaning, old, &address, &labelled) && !labelled
+               ? address
+               : (uint32_t)meaning.value;
+}
+
+// A comment's words may be plain English. So a symbol among them counts only if the references show
+// that the constant was its value.
+static Meaning find_word_of_comment(const Offsets *offsets, const Constant *constant)
+{
+    for (const char *c = slice_string(offsets->build->arena, constant->comment); *c;) {
+        size_t size = 0;
+        while (is_word_character(c[size]) || (size && c[size] == '%'))
+            size++;
+        Meaning meaning = {0};
+        uint32_t address = 0;
+        bool labelled = false;
+        if (size)
+            look_up(offsets, (Slice){c, size}, true, constant->value, &meaning);
+        if (meaning.name && (meaning.value == constant->value ||
+                             find_old_byte(offsets, meaning, constant->value, &address, &labelled)))
+            return meaning;
+        c += MAX(size, (size_t)1);
+    }
+    return (Meaning){0};
+}
+
+// By a PRINT of the constant's name, or by a symbol or PRINT that its comment names.
 static Meaning find_meaning(const Offsets *offsets, const Constant *constant)
 {
     Meaning best = {0};
@@ -159,33 +208,9 @@ static Meaning find_meaning(const Offsets *offsets, const Constant *constant)
     look_up(offsets, slice_of(constant->name), false, constant->value, &best);
     if (!best.name && constant->comment.size)
         look_up(offsets, constant->comment, true, constant->value, &best);
-    bool named = best.name;
-    const char *c = slice_string(offsets->build->arena, constant->comment);
-    while (!named && *c) {
-        size_t size = 0;
-        while (is_word_character(c[size]) || (size && c[size] == '%'))
-            size++;
-        if (size)
-            look_up(offsets, (Slice){c, size}, true, constant->value, &best);
-        c += MAX(size, (size_t)1);
-    }
-    return fabs(best.value - constant->value) <= FURTHEST_MOVE ? best : (Meaning){0};
-}
-
-// A constant may rightly lie just off its label. If so, the byte that it pointed at still does.
-static uint32_t keep_distance(const Offsets *offsets, Meaning meaning, uint32_t old)
-{
-    vec_each (subject, &offsets->subjects) {
-        const SavedRange *range = subject->range;
-        uint32_t now = 0;
-        if (subject->program == meaning.program && old >= range->start &&
-            meaning.value >= range->start && meaning.value < range->start + range->size &&
-            follow_offset(offsets->build, &offsets->run->job, range, old - range->start, &now) &&
-            fabs(range->start + now - meaning.value) <= NEAR_LABEL &&
-            !(range->cells[now] & CELL_LABELLED))
-            return range->start + now;
-    }
-    return (uint32_t)meaning.value;
+    if (best.name && fabs(best.value - constant->value) <= FURTHEST_MOVE)
+        return best;
+    return find_word_of_comment(offsets, constant);
 }
 
 // binding = "keep" | term { ("+" | "-") term }, where a term is a symbol or a number
@@ -280,6 +305,28 @@ static const Entry *find_binding(const Offsets *offsets, const Constant *constan
     return NULL;
 }
 
+bool offsets_check_names(Build *build)
+{
+    Job reader = job_new(&build->workspace, &build->diagnostics, SIZE_MAX);
+    vec_each (entry, &build->plan.offsets) {
+        Suggestion suggestion = {.word = entry->name};
+        bool known = false;
+        vec_each (run, &build->runs) {
+            const Script *script =
+                run->kind == STEP_SCRIPT ? script_of_step(build, run, &reader) : NULL;
+            for (size_t i = 0; script && i < script->constants.count; i++) {
+                known |= text_equal(script->constants.items[i].name, entry->name);
+                suggestion_offer(&suggestion, script->constants.items[i].name);
+            }
+        }
+        if (!known)
+            return report_error(&build->diagnostics, entry->at,
+                                "no script of this build has a constant '%s'%s", entry->name,
+                                suggestion_text(build->arena, &suggestion));
+    }
+    return true;
+}
+
 bool offsets_check_literals(Offsets *offsets)
 {
     vec_each (constant, &offsets->script->constants)
@@ -311,6 +358,6 @@ bool offsets_value(Offsets *offsets, const Constant *constant, uint32_t *value)
                                 constant->text.size, text_format(job->arena, "0x%04X", *value)});
     buffer_format(&job->notes, "%s:%u: %s is now 0x%04X, not 0x%04X, following %s\n", script->path,
                   constant->at.line, constant->name, *value, constant->value,
-                  text_equal(meaning.name, constant->name) ? "the source's PRINT" : meaning.name);
+                  !binding && !meaning.program ? "the source's PRINT" : meaning.name);
     return true;
 }

@@ -2,9 +2,9 @@
 #
 #     python -c RUNNER confined|free SOURCE SCRIPT ARGUMENT...
 #
-# SOURCE holds the script's text. A confined script has no way to files but open(), so each file is
-# asked of lave, and no work folder is needed. Old projects have Python 2 scripts, so this suits both
-# versions and its types are in comments.
+# SOURCE holds the script's text. A confined script has no way to files but open(), which asks lave
+# for each. If it reaches for anything more, lave is told, and runs it again, free, in a work folder.
+# Old projects have Python 2 scripts, so this suits both versions and its types are in comments.
 import posix
 import sys
 
@@ -26,14 +26,21 @@ def lave_runner():  # type: () -> None
         return constants[index]
 
     def confined_open(file, mode="r", *rest, **named):  # type: (str, str, ...) -> object
-        if isinstance(file, int):
-            return real_open(file, mode, *rest, **named)
+        if not isinstance(file, str) or file.startswith("/dev/") or len(opened) == 200:
+            ask("x", "")
         kind = "w" if "w" in mode or "x" in mode else "a" if "a" in mode else "r"
         path = ask("u" if kind == "r" and "+" in mode else kind, file)
         if not path:
             raise IOError(2, "No such file or directory", file)
         opened.append(real_open(path, mode.replace("x", "w"), *rest, **named))
         return opened[-1]
+
+    def confined_import(module, *rest):  # type: (str, ...) -> object
+        # None of these can reach files, the clock or the environment, unless the project has its own.
+        pure = "__future__ sys struct math binascii zlib itertools functools operator collections"
+        if module not in pure.split() or ask("r", folder + module + ".py"):
+            ask("x", "")
+        return __import__(module, *rest)
 
     def finish(status):  # type: (int) -> None
         for file in opened:
@@ -49,16 +56,22 @@ def lave_runner():  # type: () -> None
         source = file.read()
     del sys.argv[:3]
     name = sys.argv[0]
-    sys.path[0] = name.rpartition("/")[0]
+    folder = name[: name.rfind("/") + 1]
     scope = sys.modules["__main__"].__dict__
-    scope.update(__file__=name, _lave_constant=constant)
     if confined:
-        scope.update(open=confined_open, exit=sys.exit, quit=sys.exit)
+        builtins = dict(vars(__builtins__), open=confined_open, file=confined_open, exit=sys.exit, quit=sys.exit,
+                        execfile=lambda *_: ask("x", ""), __import__=confined_import)
+        scope = {"__name__": "__main__", "__builtins__": builtins}
+    else:
+        sys.path[0] = folder
+    scope.update(__file__=name, _lave_constant=constant)
     try:
         exec(compile(source, name, "exec"), scope)
     except Exception:
+        import linecache
         import traceback
 
+        linecache.cache[name] = (0, None, source.decode("utf-8", "replace").splitlines(True), name)
         kind, error, trace = sys.exc_info()
         traceback.print_exception(kind, error, trace.tb_next)
         finish(1)

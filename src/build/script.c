@@ -1,5 +1,6 @@
 // Runs a project's Python script through runner.py. Starting Python takes as long as assembling a
-// game, so it starts early; and a confined script's every input is known, so its result is cached.
+// game, so it starts early; and while a script keeps to open(), its every input is known, so it
+// needs no work folder and its result is cached.
 #include "build/internal.h"
 
 #include "base/embedded.h"
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct Interpreter {
     const Script *script;
     Hash script_hash;
+    bool is_free; // it needs more than open(), so it runs in a copy of the project
     Process process;
     Scratch source;
     Scratch output;
@@ -45,7 +47,7 @@ static const char *interpreter_path(const Build *build, const StepRun *run)
 {
     const char *name = run->step->words.items[0];
     bool in_project = name[0] != '/' && path_name(name) != name;
-    const char *found = mirror_find_program(
+    const char *found = environment_find_program(
         build, in_project ? workspace_tree_path(&build->workspace, name) : name);
     return found ? found : name;
 }
@@ -54,7 +56,7 @@ static int start(Build *build, StepRun *run, Command command)
 {
     Arena *arena = build->arena;
     Interpreter *python = run->interpreter;
-    bool confined = python->script->is_confined;
+    bool confined = !python->is_free;
     int error = os_scratch_open(&python->source,
                                 script_instrument(arena, python->script, build->plan.offsets));
     if (!error)
@@ -86,8 +88,7 @@ void script_start_early(Build *build, StepRun *run)
     Diagnostics later = {.arena = build->arena};
     Job reader = step_new_job(build, run, &later);
     const Script *script = script_of_step(build, run, &reader);
-    if (script && script->is_confined &&
-        start(build, run, (Command){.folder = build->workspace.root}))
+    if (script && start(build, run, (Command){.folder = "/"}))
         script_stop(run);
 }
 
@@ -131,7 +132,7 @@ static int lend_file(Job *job, Interpreter *python, char kind, const char *path,
     return os_scratch_open(scratch, contents);
 }
 
-static bool serve(Build *build, StepRun *run)
+static bool serve(Build *build, StepRun *run, bool *escaped)
 {
     Interpreter *python = run->interpreter;
     const Script *script = python->script;
@@ -140,6 +141,10 @@ static bool serve(Build *build, StepRun *run)
         return false;
     size_t errors = build->diagnostics.errors;
     for (const char *request; (request = os_receive(build->arena, &python->process)) && *request;) {
+        if (request[0] == 'x') {
+            *escaped = true;
+            return true;
+        }
         const char *answer = "";
         size_t index = strtoul(request + 1, NULL, 10);
         uint32_t value = 0;
@@ -162,20 +167,28 @@ static bool serve(Build *build, StepRun *run)
 static bool run_afresh(Build *build, StepRun *run)
 {
     Job *job = &run->job;
-    const Script *script = script_of_step(build, run, job);
     Slice unread;
-    if (!script)
+    if (!script_of_step(build, run, job))
         return job_read(job, run->arguments.items[0], &unread);
     Interpreter *python = run->interpreter;
-    Command command = {.folder = build->workspace.root};
-    if (!script->is_confined && !mirror_prepare(build, job, &command))
+    Command command = {.folder = "/"};
+    if (python->is_free && !mirror_prepare(build, job, &command))
         return false;
     int error = python->process.id ? 0 : start(build, run, command);
     if (error)
         return report_error(&build->diagnostics, run->step->at, "cannot run '%s': %s",
                             run->step->words.items[0], os_error_text(error));
-    if (!serve(build, run))
+    bool escaped = false;
+    if (!serve(build, run, &escaped))
         return false;
+    if (escaped && !python->is_free) {
+        // So far the script has touched nothing real, so it can start again.
+        script_stop(run);
+        python->is_free = true;
+        python->written.count = 0;
+        *job = step_new_job(build, run, &build->diagnostics);
+        return run_afresh(build, run);
+    }
 
     Outcome outcome = {.status = os_wait(&python->process)};
     outcome.output = os_scratch_read(build->arena, &python->output);
@@ -183,9 +196,10 @@ static bool run_afresh(Build *build, StepRun *run)
     if (outcome.status)
         return report_failed_step(build, run, outcome);
     job->output = buffer_around(build->arena, outcome.output);
+    job->log = buffer_around(build->arena, outcome.errors);
     vec_each (loan, &python->written)
         job_write(job, loan->path, os_scratch_read(build->arena, &loan->scratch));
-    return script->is_confined || mirror_collect(build, job);
+    return !python->is_free || mirror_collect(build, job);
 }
 
 bool script_run(Build *build, StepRun *run)

@@ -23,36 +23,31 @@ static bool take_word(Slice *rest, Slice *word)
     return word->size;
 }
 
-static bool is_among(Slice word, const char *const *words, size_t count)
+// The text with comments and the insides of strings turned to spaces.
+static Slice blank_out(Arena *arena, Slice text)
 {
-    for (size_t i = 0; i < count; i++)
-        if (slice_equal(word, slice_of(words[i])))
-            return true;
-    return false;
-}
-
-static bool line_is_confined(Slice code)
-{
-    static const char *const pure_modules[] = {"__future__", "sys",        "struct",    "math",
-                                               "binascii",   "zlib",       "itertools", "functools",
-                                               "operator",   "collections"};
-    static const char *const escapes[] = {"import",  "__import__", "exec",        "eval",
-                                          "modules", "execfile",   "__builtins__"};
-    Slice word;
-    bool imports = slice_starts(code, SLICE("import "));
-    if (imports || slice_starts(code, SLICE("from "))) {
-        take_word(&code, &word);
-        do
-            if (take_word(&code, &word) && !is_among(word, pure_modules, COUNT(pure_modules)))
-                return false;
-        while (imports && code.size);
-        return !slice_contains(code, SLICE(";"));
+    char *code = slice_string(arena, text);
+    Slice quote = {0};
+    for (size_t i = 0; i < text.size; i++) {
+        Slice rest = slice_part(text, i, SIZE_MAX);
+        if (quote.size && slice_starts(rest, quote)) {
+            i += quote.size - 1;
+            quote.size = 0;
+        } else if (quote.size) {
+            bool escapes = code[i] == '\\' && rest.size > 1;
+            for (size_t k = i; k <= i + escapes; k++)
+                code[k] = code[k] == '\n' ? '\n' : ' ';
+            i += escapes;
+        } else if (code[i] == '"' || code[i] == '\'') {
+            quote = slice_part(
+                rest, 0, rest.size > 2 && code[i + 1] == code[i] && code[i + 2] == code[i] ? 3 : 1);
+            i += quote.size - 1;
+        } else if (code[i] == '#') {
+            while (code[i + 1] && code[i + 1] != '\n')
+                code[++i] = ' ';
+        }
     }
-    while (take_word(&code, &word))
-        if (is_among(word, escapes, COUNT(escapes)) ||
-            (slice_equal(word, SLICE("file")) && slice_starts(code, SLICE("("))))
-            return false;
-    return true;
+    return (Slice){code, text.size};
 }
 
 // sum = number { "+" number }
@@ -104,38 +99,30 @@ static void add_literals(Arena *arena, Script *script, Slice code, Constant cons
     }
 }
 
-// Splits a line into its code and its comment.
-static Slice take_code(Slice line, Slice *comment)
+// The part of the script's own text that a part of its code stands for.
+static Slice original(const Script *script, Slice code)
 {
-    Slice code = SLICE("");
-    slice_split(&line, '#', &code);
-    *comment = slice_trim(line);
-    return slice_trim(code);
-}
-
-static size_t count_long_quotes(Slice code)
-{
-    size_t count = 0;
-    for (size_t i = 0; i + 2 < code.size; i++)
-        count += (code.data[i] == '"' || code.data[i] == '\'') &&
-                 code.data[i + 1] == code.data[i] && code.data[i + 2] == code.data[i];
-    return count;
+    return slice_part(script->text, (size_t)(code.data - script->code.data), code.size);
 }
 
 Script *script_read(Arena *arena, const char *path, Slice text)
 {
     Script *script = NEW(arena, Script);
-    *script = (Script){path, text_normalise(arena, text), .is_confined = true};
+    *script = (Script){path, text_normalise(arena, text), .code = {0}};
+    script->code = blank_out(arena, script->text);
     Constant constant = {.at.file = path};
-    size_t long_quotes = 0;
-    for (Slice rest = script->text; slice_split(&rest, '\n', &constant.at.text);) {
+    Slice rest = script->code;
+    for (Slice line; slice_split(&rest, '\n', &line);) {
         constant.at.line++;
-        Slice code = take_code(constant.at.text, &constant.comment);
-        script->is_confined &= line_is_confined(code);
-        if (long_quotes % 2 == 0 && !add_assignment(arena, script, code, constant))
+        constant.at.text = original(script, line);
+        Slice code = line;
+        slice_split(&line, '#', &code);
+        constant.comment = line.size ? slice_trim(original(script, line)) : line;
+        if (!add_assignment(arena, script, slice_trim(code), constant))
             add_literals(arena, script, code, constant);
-        long_quotes += count_long_quotes(code);
     }
+    vec_each (found, &script->constants)
+        found->text = original(script, found->text);
     return script;
 }
 
@@ -182,15 +169,13 @@ static const char *first_use_as_index(const Script *script, const Constant *cons
     if (constant->is_literal)
         return constant->text.data;
     Slice rest =
-        slice_part(script->text, (size_t)(constant->text.data - script->text.data), SIZE_MAX);
+        slice_part(script->code, (size_t)(constant->text.data - script->text.data), SIZE_MAX);
     for (Slice line; slice_split(&rest, '\n', &line);) {
-        Slice comment;
-        Slice code = take_code(line, &comment);
         Slice word;
-        for (Slice words = code; take_word(&words, &word);)
+        for (Slice words = line; take_word(&words, &word);)
             if (slice_equal(word, slice_of(constant->name)) &&
-                (is_in_brackets(code, word.data) || slice_contains(code, SLICE("range("))))
-                return word.data;
+                (is_in_brackets(line, word.data) || slice_contains(line, SLICE("range("))))
+                return original(script, word).data;
     }
     return NULL;
 }

@@ -17,9 +17,8 @@ typedef struct {
 typedef struct {
     const char *path;
     Slice text;
+    Slice code; // the same, with comments and strings blanked out
     VEC(Constant) constants;
-    // Its imports give it no way to files, the clock or the environment, apart from open().
-    bool is_confined;
 } Script;
 
 Script *script_read(Arena *arena, const char *path, Slice text);

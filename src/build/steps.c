@@ -3,7 +3,6 @@
 #include "build/internal.h"
 
 #include "base/path.h"
-#include "image/ines.h"
 #include "job/record.h"
 
 #include <string.h>
@@ -33,7 +32,7 @@ static StepRun recognise(Build *build, const Step *step)
         run.tool = tool_find(first);
         run.arguments = strings_from(step->words, 2);
     } else if (step->words.count) {
-        run.tool = builtin_find(step->words);
+        run.tool = builtin_find(&build->workspace, step->words);
     }
     if (!run.tool)
         run.kind = is_python(program) && first[0] != '-' ? STEP_SCRIPT : STEP_SHELL;
@@ -56,7 +55,7 @@ static const char *missing_program(const Build *build, const StepRun *run)
     for (size_t i = 0; i < COUNT(shell_words); i++)
         if (text_equal(name, shell_words[i]))
             return NULL;
-    return strchr(name, '/') || mirror_find_program(build, name) ? NULL : name;
+    return strchr(name, '/') || environment_find_program(build, name) ? NULL : name;
 }
 
 // What follows the comparison only packs the verified files, so the build can stand without it.
@@ -114,16 +113,19 @@ static bool run_shell(Build *build, StepRun *run)
     if (error)
         return report_error(&build->diagnostics, run->step->at, "cannot run '%s': %s",
                             run->step->line, os_error_text(error));
-    return outcome.status ? report_failed_step(build, run, outcome)
-                          : mirror_collect(build, &run->job);
+    if (outcome.status)
+        return report_failed_step(build, run, outcome);
+    run->job.output = buffer_around(build->arena, outcome.output);
+    run->job.log = buffer_around(build->arena, outcome.errors);
+    return mirror_collect(build, &run->job);
 }
 
 // What, besides its arguments and inputs, a step's result depends on.
 static const char *record_context(const Build *build)
 {
     Buffer context = buffer_new(build->arena);
-    buffer_format(&context, "%s\n%d\n%s\n", build->plan.label, build->plan.keeps_layout,
-                  build->plan.references ? build->plan.references : "");
+    buffer_format(&context, "%s\n%d%d\n%s\n", build->plan.label, build->plan.keeps_layout,
+                  build->follows_offsets, build->plan.references ? build->plan.references : "");
     vec_each (run, &build->runs)
         if (run->kind == STEP_SCRIPT)
             buffer_format(&context, "%s\n", run->step->line);
@@ -142,9 +144,13 @@ static bool run_tool_step(Build *build, StepRun *run)
                 if (later > run && later->kind == STEP_SCRIPT && !later->skipped)
                     script_start_early(build, later);
         status = tool_run(run->tool, job, run->arguments);
-        if (status == STATUS_OK && job->program && !layout_check(build, run))
+        bool has_layout = job->program && build->plan.references && build->plan.keeps_layout;
+        if (status == STATUS_OK && has_layout &&
+            !((run->tool != &asm_tool || padding_adjust(build, run)) && layout_check(build, run)))
             return false;
     }
+    if (status == STATUS_MISMATCH)
+        build->verdict = VERDICT_MISMATCH;
     if (status != STATUS_OK && !build->diagnostics.errors)
         report_error(&build->diagnostics, run->step->at, "'%s' failed", run->step->line);
     else if (status != STATUS_OK && !vec_last(&build->diagnostics.list)->location.file &&
@@ -177,39 +183,32 @@ static bool redirect_output(Build *build, const StepRun *run)
     return true;
 }
 
+static void write_beside(Build *build, const StepRun *run, const char *source,
+                         const char *extension)
+{
+    Job job = step_new_job(build, run, &build->diagnostics);
+    job_write(&job, text_format(build->arena, "%s%s", path_stem(build->arena, source), extension),
+              buffer_slice(&run->job.output));
+    job_commit(&job);
+}
+
+// Listings and scripts' chatter go to files. Whatever else a step prints is shown.
 static bool deliver_output(Build *build, StepRun *run)
 {
     const Job *job = &run->job;
+    if (run->kind != STEP_TOOL)
+        buffer_add(&build->logged, buffer_slice(&job->log));
     if (run->kind != STEP_SHELL && run->step->redirect)
         return redirect_output(build, run);
-    if (run->kind != STEP_TOOL || !job->output.size)
+    if (!job->output.size)
         return true;
-    if (!build->request.listing || !run->tool->is_cached || !job->inputs.count) {
+    if (run->kind == STEP_SCRIPT)
+        write_beside(build, run, run->arguments.items[0], ".log");
+    else if (run->kind == STEP_TOOL && build->request.listing && run->tool->is_cached &&
+             job->inputs.count)
+        write_beside(build, run, job->inputs.items[0].path, ".lst");
+    else
         buffer_add(&build->printed, buffer_slice(&job->output));
-        return true;
-    }
-    Job listing = step_new_job(build, run, &build->diagnostics);
-    const char *stem = path_stem(build->arena, job->inputs.items[0].path);
-    job_write(&listing, text_format(build->arena, "%s.lst", stem), buffer_slice(&job->output));
-    job_commit(&listing);
-    return true;
-}
-
-static bool check_images(Build *build, const StepRun *run)
-{
-    vec_each (output, &run->job.outputs) {
-        Slice image;
-        if (!path_has_extension((*output)->path, ".nes") || (*output)->removed)
-            continue;
-        if (!file_contents(&build->workspace, *output, &image, &build->diagnostics))
-            return false;
-        const char *problem = ines_check(build->arena, image);
-        if (problem) {
-            report_error(&build->diagnostics, run->step->at, "'%s' would not start: %s",
-                         path_name((*output)->path), problem);
-            return false;
-        }
-    }
     return true;
 }
 
@@ -226,15 +225,7 @@ static bool run_step(Build *build, StepRun *run)
         return false;
     }
     job_commit(&run->job);
-    return deliver_output(build, run) && check_images(build, run);
-}
-
-static bool makes_cartridge(const StepRun *run)
-{
-    vec_each (word, &run->step->words)
-        if (path_has_extension(*word, ".nes"))
-            return true;
-    return false;
+    return deliver_output(build, run);
 }
 
 static void list_runs(Build *build)
@@ -257,8 +248,8 @@ Status run_steps(Build *build)
     StepRun *run = build->runs.items;
     for (; succeeded && run < build->runs.items + build->runs.count; run++) {
         succeeded = run->skipped || run_step(build, run);
-        if (!succeeded && makes_cartridge(run))
-            explain_banks(build);
+        if (!succeeded && run->tool == &pack_tool && step_mentions(run->step, ".nes"))
+            layout_explain_banks(build);
         if (!succeeded)
             run->key = NULL;
     }
@@ -268,5 +259,7 @@ Status run_steps(Build *build)
     vec_each (done, &build->runs)
         if (done->key)
             record_store(&done->job, *done->key);
-    return succeeded ? STATUS_OK : STATUS_ERROR;
+    return succeeded                            ? STATUS_OK
+           : build->verdict == VERDICT_MISMATCH ? STATUS_MISMATCH
+                                                : STATUS_ERROR;
 }

@@ -4,10 +4,6 @@
 #include "base/path.h"
 #include "verify/published.h"
 
-#include <strings.h>
-
-enum { CRC32_DIGITS = 8, SHA256_DIGITS = 64 };
-
 typedef struct {
     Build *build;
     Job reader;
@@ -82,29 +78,31 @@ static bool check_references(Verifier *verifier)
     if (error)
         return report_error(&build->diagnostics, NOWHERE, "cannot read the references in '%s': %s",
                             plan->references, os_error_text(error));
+    size_t count = 0;
     vec_each (name, &names) {
-        // A tree's own comparison looks at nothing else.
+        const char *path = path_join(build->arena, plan->references, *name);
+        // A tree's own comparison looks at nothing but binaries.
         if (plan->outputs ? !path_has_extension(*name, ".bin")
-                          : **name == '.' || path_has_extension(*name, ".md"))
+                          : **name == '.' || path_has_extension(*name, ".md") ||
+                                os_file_info(workspace_tree_path(&build->workspace, path)).kind ==
+                                    FILE_FOLDER)
             continue;
         FileCheck *check = find_expected(
             verifier, path_join(build->arena, plan->outputs ? plan->outputs : ".", *name));
-        if (!job_read(&verifier->reader, path_join(build->arena, plan->references, *name),
-                      &check->expected))
+        if (!job_read(&verifier->reader, path, &check->expected))
             return false;
+        count++;
         set_outcome(check, slice_equal(check->contents, check->expected));
     }
-    return true;
+    return count || report_error(&build->diagnostics, NOWHERE, "there are no references in '%s'",
+                                 plan->references);
 }
 
 static void check_digest(Verifier *verifier, const char *path, Slice digest)
 {
     Arena *arena = verifier->build->arena;
     FileCheck *check = find_expected(verifier, path_clean(arena, path));
-    const char *actual = digest.size == CRC32_DIGITS
-                             ? text_format(arena, "%08x", hash_crc32(check->contents))
-                             : hash_sha256(arena, check->contents);
-    set_outcome(check, strncasecmp(actual, digest.data, digest.size) == 0);
+    set_outcome(check, hash_has_digest(arena, check->contents, digest));
 }
 
 // Lines are "DIGEST  NAME", as sha256sum writes them.
@@ -124,7 +122,7 @@ static bool check_checksum_file(Verifier *verifier, const char *path)
         while (digits < line.size && hex_digit(line.data[digits]) >= 0)
             digits++;
         Slice name = slice_trim(slice_part(line, digits, SIZE_MAX));
-        if ((digits != CRC32_DIGITS && digits != SHA256_DIGITS) || !name.size)
+        if (!hash_is_digest(slice_part(line, 0, digits)) || !name.size)
             return report_error(&build->diagnostics, at,
                                 "expected a CRC-32 or SHA-256, then a name");
         check_digest(verifier,
@@ -170,7 +168,8 @@ static void check_published(Build *build)
                 continue;
             if (is_published(build->arena, row, check->contents))
                 check->published = SAME;
-            else if (repository.size && check->is_image && tree_has_another_image(build, check, row))
+            else if (repository.size && check->is_image &&
+                     tree_has_another_image(build, check, row))
                 build->is_other_version = true;
             else if (repository.size)
                 check->published = DIFFERENT;
@@ -187,7 +186,7 @@ static Verdict reach_verdict(const Build *build)
     vec_each (item, &build->checks) {
         const FileCheck *check = *item;
         checked |= check->reference != UNCHECKED;
-        differs |= check->reference == DIFFERENT || check->published == DIFFERENT;
+        differs |= check_differs(check);
         images += check->is_image;
         published_images +=
             check->is_image && check->published == SAME && check->reference != DIFFERENT;
@@ -203,6 +202,7 @@ static Verdict reach_verdict(const Build *build)
 bool verify_build(Build *build)
 {
     const Plan *plan = &build->plan;
+    build->checks.count = 0;
     // References are the project's own, as its source patches leave them, and never a step's.
     Verifier verifier = {build,
                          .reader = job_new(&build->workspace, &build->diagnostics, FIRST_STEP)};
@@ -213,7 +213,5 @@ bool verify_build(Build *build)
         check_digest(&verifier, checksum->name, slice_of(checksum->value));
     check_published(build);
     build->verdict = reach_verdict(build);
-    if (build->verdict == VERDICT_MISMATCH)
-        explain_mismatch(build);
     return true;
 }

@@ -17,6 +17,12 @@ void encoder_free(Encoder *encoder);
 
 // Queues the run. The cells are copied.
 Encoding *encoder_submit(Encoder *encoder, CellRun run);
+
+static inline Encoding *encoder_submit_range(Encoder *encoder, const SavedRange *range)
+{
+    return encoder_submit(encoder, (CellRun){range->cells, range->size, range->start});
+}
+
 // Starts on the queue if there is enough in it to be worth a module.
 void encoder_start(Encoder *encoder);
 // Starts on all of the queue.

@@ -88,16 +88,16 @@ static Status publish_build(const BuildArguments *arguments, Build *build)
     Products extras = {0};
     if (arguments->symbols && build->verdict != VERDICT_MISMATCH)
         extras = report_symbols(build);
-    vec_push(build->arena, &extras, report_size_record(build));
     return build_publish(build, extras);
 }
 
 static Status print_build(Build *build, Status status)
 {
     Buffer report = buffer_new(build->arena);
-    if (status == STATUS_OK || status == STATUS_MISMATCH)
+    if (status == STATUS_OK || (status == STATUS_MISMATCH && build->checks.count))
         report_text(build, &report);
     bool printed = console_print(buffer_slice(&build->printed));
+    console_print_error(buffer_slice(&build->logged));
     console_report(&build->diagnostics, (DiagnosticStyle){0});
     printed = printed && console_print(buffer_slice(&report));
     return printed || status != STATUS_OK ? status : STATUS_ERROR;

@@ -241,6 +241,7 @@ void end_region(Assembler *a);
 // holds its flags.
 Cell *claim(Assembler *a, uint32_t size);
 bool require_span(Assembler *a, const Op **cursor, uint32_t highest_end, Span *span);
+uint32_t next_guard(Assembler *a, uint32_t address);
 uint32_t count_padding(const Assembler *a, Span span);
 bool was_cleared(const Assembler *a, uint32_t address);
 void run_org(Assembler *a, const Statement *statement);

@@ -62,7 +62,7 @@ static bool combine_strings(Assembler *a, const Op *op, Value *left, Value right
     Slice y = *right.string;
     if (op->kind == OP_ADD) {
         if (x.size + y.size > LONGEST_STRING)
-            return fail(a, op->position, "a string can hold at most %d MiB", LONGEST_STRING >> 20);
+            return stop(a, op->position, "a string can hold at most %d MiB", LONGEST_STRING >> 20);
         Buffer joined = buffer_new(a->arena);
         buffer_reserve(&joined, x.size + y.size);
         buffer_add(&joined, x);

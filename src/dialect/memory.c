@@ -63,13 +63,17 @@ void end_region(Assembler *a)
     if (a->clash.kind != CLASH_NONE)
         finish_clash(a);
     a->clash.kind = CLASH_NONE;
-    Region *region = vec_last(&a->program->regions);
-    region->end = a->address;
-    region->guard = MEMORY_SIZE;
+    vec_last(&a->program->regions)->end = a->address;
+}
+
+uint32_t next_guard(Assembler *a, uint32_t address)
+{
+    uint32_t next = MEMORY_SIZE;
     vec_each (guard, &a->guards)
-        if (*guard >= region->end && a->memory->marks[*guard] & mark(a, GUARD))
-            region->guard = MIN(region->guard, *guard);
-    spend(a, a->guards.count);
+        if (*guard >= address && a->memory->marks[*guard] & mark(a, GUARD))
+            next = MIN(next, *guard);
+    spend(a, a->guards.count / 64);
+    return next;
 }
 
 void begin_region(Assembler *a, uint32_t address)

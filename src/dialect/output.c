@@ -218,6 +218,7 @@ void run_save(Assembler *a, const Statement *statement)
     if ((!*save.name && !use_default_output(a, &save.name)) || !a->final_pass)
         return;
 
+    save.guard = next_guard(a, span.end);
     save.padding = count_padding(a, span);
     save.regions = (uint32_t)a->program->regions.count;
     save.cells = arena_copy(a->arena, a->memory->cells + save.start, save.size * sizeof(Cell));

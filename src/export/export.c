@@ -19,6 +19,7 @@ typedef struct {
     Table stems;   // of the sources written
     Table sources; // the paths of every program's source files
     Strings folders;
+    Strings ready_made;
     Buffer recipe;
     StepRun *run;
 } Exporter;
@@ -132,10 +133,8 @@ static SavedFile *list_saves(Exporter *exporter, const char *stem, bool to_disc)
         const SavedRange *range = &program->saves.items[i];
         const char *path = to_disc ? text_format(exporter->arena, "obj/%s-%zu.bin", stem, i + 1)
                                    : workspace_clean(&build->workspace, range->name);
-        if (!encoder_wait(
-                encoder,
-                encoder_submit(encoder, (CellRun){range->cells, range->size, range->start}),
-                &saves[i].bytes, &build->diagnostics))
+        if (!encoder_wait(encoder, encoder_submit_range(encoder, range), &saves[i].bytes,
+                          &build->diagnostics))
             return NULL;
         if (!is_exportable(path))
             path = text_format(exporter->arena, "outside/%s",
@@ -183,6 +182,7 @@ static void add_tool(Exporter *exporter)
         if (!text_equal(exporter->run->tool->name, "pack") ||
             !path_has_extension((*output)->path, ".nes")) {
             add_file(exporter, (*output)->path, (*output)->contents);
+            vec_push(arena, &exporter->ready_made, (*output)->path);
             continue;
         }
         vec_each (input, &job->inputs) {
@@ -211,16 +211,21 @@ static void add_as_written(Exporter *exporter)
         if (input->found && !table_get(&exporter->sources, slice_of(input->found)) &&
             !(references && text_equal(path_folder(exporter->arena, input->found), references)))
             add_input(exporter, input->path);
-    Strings words = {0};
-    vec_each (word, &step->words)
-        vec_push(exporter->arena, &words, shell_quote(exporter->arena, *word));
-    if (words.count && run->kind == STEP_SCRIPT && text_equal(words.items[0], "python"))
-        words.items[0] = "python3";
-    if (redirect) {
-        vec_push(exporter->arena, &words, step->appends ? ">>" : ">");
-        vec_push(exporter->arena, &words, shell_quote(exporter->arena, redirect));
+    if (!step->words.count) {
+        // The shell finds the settings in its environment.
+        const char *settings = shell_join(exporter->arena, exporter->build->plan.settings);
+        add_command(exporter,
+                    *settings ? text_format(exporter->arena, "export %s; %s", settings, step->line)
+                              : step->line);
+        return;
     }
-    add_command(exporter, words.count ? strings_join(exporter->arena, words, " ") : step->line);
+    const char *line = shell_join(exporter->arena, step->words);
+    if (text_starts(line, "python "))
+        line = text_format(exporter->arena, "python3%s", line + strlen("python"));
+    if (redirect)
+        line = text_format(exporter->arena, "%s %s %s", line, step->appends ? ">>" : ">",
+                           shell_quote(exporter->arena, redirect));
+    add_command(exporter, line);
 }
 
 static void add_makefile(Exporter *exporter)
@@ -250,6 +255,11 @@ static bool add_step(Exporter *exporter)
         strings_add(exporter->arena, &exporter->folders,
                     path_folder(exporter->arena, (*output)->path));
     }
+    if (run->kind == STEP_SHELL &&
+        (strcasestr(run->step->line, "beebasm") || strstr(run->step->line, "lave ")))
+        return report_error(&exporter->build->diagnostics, run->step->at,
+                            "'%s' assembles through a shell, so lave cannot see what to export",
+                            run->step->line);
     if (run->tool == &asm_tool)
         return add_assembly(exporter);
     if (run->tool && tool_find(run->tool->name))
@@ -277,5 +287,10 @@ bool export_build(Build *build, Products *products)
             return false;
     }
     add_makefile(&exporter);
+    if (exporter.ready_made.count)
+        report_warning(&build->diagnostics, NOWHERE,
+                       "only lave can make these, so they are exported ready made and will not "
+                       "follow edits: %s",
+                       strings_join(arena, exporter.ready_made, ", "));
     return true;
 }

@@ -69,7 +69,7 @@ static Stretches find_stretches(const Machine *m, const uint32_t *saved_bytes)
         Stretch *last = stretches.count ? vec_last(&stretches) : NULL;
         if (!last || last->distance != distance ||
             placed->address - last->region.end > WIDEST_GAP) {
-            Region region = {placed->position, placed->address, .guard = MEMORY_SIZE};
+            Region region = {placed->position, placed->address, .end = 0};
             vec_push(m->arena, &stretches, (Stretch){i, .region = region, .distance = distance});
             last = vec_last(&stretches);
         }
@@ -183,6 +183,7 @@ static SavedRange range_of(Machine *m, const DiscFile *file, const uint32_t *own
                         .position = file->position,
                         .start = file->start,
                         .size = (uint32_t)size,
+                        .guard = MEMORY_SIZE,
                         .load = file->load,
                         .exec = file->exec,
                         .regions = regions_up_to(&m->result->program, file),
@@ -194,7 +195,7 @@ void finish_program(Machine *m)
 {
     Interpretation *result = m->result;
     // As in the dialect, the first region is the one before any origin.
-    vec_push(m->arena, &result->program.regions, (Region){.guard = MEMORY_SIZE});
+    vec_push(m->arena, &result->program.regions, (Region){0});
     const uint32_t *owner_of_record = add_statements(m);
     vec_each (file, &m->written) {
         if (!(*file)->exists)

@@ -143,8 +143,7 @@ File *job_write(Job *job, const char *path, Slice contents)
 File *job_write_range(Job *job, const SavedRange *range)
 {
     File *file = job_write(job, range->name, (Slice){NULL, range->size});
-    file->encoding = encoder_submit(job->workspace->session->encoder,
-                                    (CellRun){range->cells, range->size, range->start});
+    file->encoding = encoder_submit_range(job->workspace->session->encoder, range);
     file->address = range->start;
     file->padding = range->padding;
     file->position = range->position;
@@ -155,6 +154,37 @@ File *job_write_range(Job *job, const SavedRange *range)
 void job_remove(Job *job, const char *path)
 {
     job_write(job, path, SLICE(""))->removed = true;
+}
+
+// The same for every path to one file. Empty if there is no such file.
+static Slice file_key(const Job *job, const char *path)
+{
+    FileInfo info = os_file_info(workspace_tree_path(job->workspace, path));
+    uint64_t numbers[] = {info.device, info.inode};
+    return (Slice){arena_copy(job->arena, numbers, sizeof numbers),
+                   info.kind == FILE_REGULAR ? sizeof numbers : 0};
+}
+
+bool job_spares_inputs(Job *job, const Table *among)
+{
+    Table outputs = {0};
+    vec_each (file, &job->outputs) {
+        Slice key = file_key(job, (*file)->path);
+        if (key.size)
+            table_entry(job->arena, &outputs, key)->value = *file;
+    }
+    vec_each (input, &job->inputs) {
+        if (!outputs.count || !input->from_tree ||
+            (among && !table_get(among, slice_of(input->path))))
+            continue;
+        const File *file = table_get(&outputs, file_key(job, input->found));
+        if (file)
+            return report_error(job->diagnostics,
+                                job->program ? program_locate(job->program, file->position)
+                                             : NOWHERE,
+                                "writing '%s' would overwrite an input", file->path);
+    }
+    return true;
 }
 
 void job_commit(Job *job)

@@ -63,5 +63,9 @@ File *job_write(Job *job, const char *path, Slice contents);
 File *job_write_range(Job *job, const SavedRange *range);
 void job_remove(Job *job, const char *path);
 
+// Reports an output that is one of the job's own inputs on disc. If `among` is given, only inputs
+// whose paths are its keys count.
+bool job_spares_inputs(Job *job, const Table *among);
+
 // Lets later steps see the outputs.
 void job_commit(Job *job);

@@ -55,36 +55,51 @@ const char *workspace_clean(const Workspace *workspace, const char *path)
     return under_root ? path + size + 1 : path;
 }
 
-// The names in a folder, in the tree or made so far.
-static Strings list_folder(const Workspace *workspace, const char *folder, size_t step)
+static Slice fold_case(Arena *arena, const char *name)
+{
+    char *folded = slice_string(arena, slice_of(name));
+    for (char *c = folded; *c; c++)
+        *c = upper_case(*c);
+    return slice_of(folded);
+}
+
+// The names in a folder of the tree that are the wanted one but for case.
+static Strings find_in_tree(Workspace *workspace, const char *folder, const char *wanted)
 {
     Arena *arena = workspace->arena;
-    Strings names;
-    os_list_folder(arena, workspace_tree_path(workspace, folder), &names);
-    vec_each (file, &workspace->versions)
-        if ((*file)->step < step && text_equal(path_folder(arena, (*file)->path), folder))
-            strings_add(arena, &names, path_name((*file)->path));
-    return names;
-}
-
-static const char *match_name(Arena *arena, Strings names, const char *wanted, const char **problem)
-{
-    if (text_equal(wanted, "..") || strings_contain(names, wanted))
-        return wanted;
-    const char *match = NULL;
-    vec_each (name, &names) {
-        if (strcasecmp(*name, wanted) != 0)
-            continue;
-        if (match) {
-            *problem = text_format(arena, "It could mean '%s' or '%s'", match, *name);
-            return NULL;
+    TableEntry *listing = table_entry(arena, &workspace->listings, slice_of(folder));
+    if (!listing->value) {
+        Strings names;
+        os_list_folder(arena, workspace_tree_path(workspace, folder), &names);
+        listing->value = NEW(arena, Table);
+        vec_each (name, &names) {
+            TableEntry *entry = table_entry(arena, listing->value, fold_case(arena, *name));
+            Strings *spellings = entry->value = entry->value ? entry->value : NEW(arena, Strings);
+            vec_push(arena, spellings, *name);
         }
-        match = *name;
     }
-    return match;
+    const Strings *found = table_get(listing->value, fold_case(arena, wanted));
+    return found ? strings_from(*found, 0) : (Strings){0};
 }
 
-const char *workspace_match_loosely(const Workspace *workspace, const char *path, size_t step,
+static const char *match_name(Workspace *workspace, const char *folder, const char *wanted,
+                              size_t step, const char **problem)
+{
+    Arena *arena = workspace->arena;
+    Strings names = find_in_tree(workspace, folder, wanted);
+    const char *path = path_join(arena, folder, wanted);
+    vec_each (file, &workspace->versions)
+        if ((*file)->step < step && strcasecmp((*file)->path, path) == 0)
+            strings_add(arena, &names, path_name((*file)->path));
+    if (!names.count || strings_contain(names, wanted))
+        return wanted;
+    if (names.count == 1)
+        return names.items[0];
+    *problem = text_format(arena, "It could mean '%s' or '%s'", names.items[0], names.items[1]);
+    return NULL;
+}
+
+const char *workspace_match_loosely(Workspace *workspace, const char *path, size_t step,
                                     const char **problem)
 {
     Arena *arena = workspace->arena;
@@ -96,8 +111,7 @@ const char *workspace_match_loosely(const Workspace *workspace, const char *path
     for (Slice part; slice_split(&rest, '/', &part);) {
         if (!part.size)
             continue;
-        const char *name = match_name(arena, list_folder(workspace, found, step),
-                                      slice_string(arena, part), problem);
+        const char *name = match_name(workspace, found, slice_string(arena, part), step, problem);
         if (!name)
             return NULL;
         found = path_join(arena, found, name);

@@ -39,7 +39,8 @@ typedef struct {
     const char *root;
     Table latest; // path to File
     VEC(File *) versions;
-    Table tree; // what is known of files on disc, so that each is read once
+    Table tree;     // what is known of files on disc, so that each is read once
+    Table listings; // likewise, the names in a folder, by their upper case
 } Workspace;
 
 void workspace_add(Workspace *workspace, File *file);
@@ -50,9 +51,9 @@ bool workspace_is_final(const Workspace *workspace, const File *file);
 const char *workspace_tree_path(const Workspace *workspace, const char *path);
 // A clean path, relative to the root if it lies under it.
 const char *workspace_clean(const Workspace *workspace, const char *path);
-// The file that a missing path would name on Windows: '\' is '/', and case is ignored. Null if
-// there is none; `*problem` is set if there are several.
-const char *workspace_match_loosely(const Workspace *workspace, const char *path, size_t step,
+// The file that a missing path would name on Windows: '\' is '/', and case is ignored. Null, with
+// `*problem` set, if there are several.
+const char *workspace_match_loosely(Workspace *workspace, const char *path, size_t step,
                                     const char **problem);
 
 // Waits for ca65 if need be.

@@ -1,6 +1,7 @@
 // lave.ini, which docs/projects.md describes.
 #include "plan/kinds.h"
 
+#include "base/hash.h"
 #include "base/os.h"
 #include "plan/settings.h"
 #include "plan/shell.h"
@@ -8,7 +9,7 @@
 #include <ini.h>
 #include <string.h>
 
-enum { LONGEST_LINE = 16 << 10, CRC32_DIGITS = 8, SHA256_DIGITS = 64 };
+enum { LONGEST_LINE = 16 << 10 };
 
 typedef struct {
     Arena *arena;
@@ -37,6 +38,12 @@ static int add_entry(void *context, const char *section, const char *name, const
 {
     IniReader *reader = context;
     Arena *arena = reader->arena;
+    // To a shell, " ;" starts another command and not a comment.
+    Slice rest = reader->at.text;
+    Slice key;
+    if (text_equal(name, "run") && slice_split(&rest, '=', &key) &&
+        slice_equal(slice_trim(key), SLICE("run")))
+        value = slice_string(arena, slice_trim(rest));
     vec_push(arena, reader->entries,
              (Entry){slice_string(arena, slice_trim(slice_of(section))),
                      slice_string(arena, slice_of(name)), slice_string(arena, slice_of(value)),
@@ -121,8 +128,7 @@ static bool check_entry(const Project *project, const Entry *entry, Diagnostics 
     Arena *arena = diagnostics->arena;
     const char *variant = section_variant(entry, "variant");
     if (!variant && (variant = section_variant(entry, "checksums"))) {
-        size_t digits = strspn(entry->value, "0123456789abcdefABCDEF");
-        if (entry->value[digits] || (digits != CRC32_DIGITS && digits != SHA256_DIGITS))
+        if (!hash_is_digest(slice_of(entry->value)))
             return report_error(diagnostics, entry->at,
                                 "a checksum is a CRC-32 (8 hex digits) or a SHA-256 (64)");
         if (!*variant || !ini_has_steps(project))

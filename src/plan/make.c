@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Even in a dry run, make runs any line that uses $(MAKE). This value makes that harmless, and is
-// put right afterwards.
-#define DISARMED_MAKE "true lave-make"
-
 // Reads a heading such as "Makefile:12: update target 'all' due to: ...".
 static bool read_heading(Slice line, Location *at)
 {
@@ -29,27 +25,13 @@ static bool read_heading(Slice line, Location *at)
     return true;
 }
 
-static const char *rearm_make(Arena *arena, const char *line)
-{
-    const char *found = strstr(line, DISARMED_MAKE);
-    if (!found)
-        return line;
-    Buffer rearmed = buffer_new(arena);
-    for (; found; found = strstr(line, DISARMED_MAKE)) {
-        buffer_add(&rearmed, (Slice){line, (size_t)(found - line)});
-        buffer_text(&rearmed, "make");
-        line = found + strlen(DISARMED_MAKE);
-    }
-    buffer_text(&rearmed, line);
-    return rearmed.data;
-}
-
 // The trees' own check, "python crc32.py REFERENCES OUTPUTS", exits 0 whatever it finds. It says
 // what to compare, and lave compares.
 static bool take_comparison(Arena *arena, const Step *step, Plan *plan)
 {
     const char *const *words = step->words.items;
-    if (step->words.count != 4 || !text_equal(path_name(words[1]), "crc32.py"))
+    if (step->words.count != 4 || !text_equal(path_name(words[1]), "crc32.py") ||
+        strchr(path_name(words[2]), '.') || strchr(path_name(words[3]), '.'))
         return false;
     plan->references = path_clean(arena, words[2]);
     plan->outputs = path_clean(arena, words[3]);
@@ -78,7 +60,7 @@ void make_read_commands(Arena *arena, const char *makefile, Slice printed, Plan 
         }
         if (!in_recipes || !slice_trim(line).size || slice_starts(line, SLICE("make: ")))
             continue;
-        const char *command = rearm_make(arena, slice_string(arena, take_command(line, &rest)));
+        const char *command = slice_string(arena, take_command(line, &rest));
         Step step = shell_parse(arena, command, (Strings){0});
         step.at = at;
         step.after_comparison = plan->references;
@@ -87,20 +69,9 @@ void make_read_commands(Arena *arena, const char *makefile, Slice printed, Plan 
     }
 }
 
-static Strings make_arguments(Arena *arena, const char *makefile, Choice choice)
+static Strings make_arguments(Arena *arena, Strings start, Choice choice)
 {
-    static const char *const always[] = {
-        "make",
-        "--dry-run",
-        "--always-make",
-        "--trace",
-        "--no-print-directory",
-        ("MAKE=" DISARMED_MAKE),
-    };
-    Strings arguments = {0};
-    for (size_t i = 0; i < COUNT(always); i++)
-        vec_push(arena, &arguments, always[i]);
-    vec_push(arena, &arguments, text_format(arena, "--file=%s", makefile));
+    Strings arguments = strings_from(start, 0);
     vec_push(arena, &arguments, "--");
     vec_each (setting, &choice.settings)
         vec_push(arena, &arguments, *setting);
@@ -110,17 +81,79 @@ static Strings make_arguments(Arena *arena, const char *makefile, Choice choice)
     return arguments;
 }
 
-bool make_ask(const Project *project, Choice choice, Plan *plan, Diagnostics *diagnostics)
+static bool mentions_any(Slice line, const char *const *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_contains(line, slice_of(parts[i])))
+            return true;
+    return false;
+}
+
+// Whether a line of a Makefile does something that a list of commands cannot carry, or that a dry
+// run would do for real.
+static bool needs_real_make(Slice line)
+{
+    static const char *const anywhere[] = {"$(MAKE)",    "${MAKE}", "CURDIR", "$(PWD)", "$(abspath",
+                                           "$(realpath", "$(eval",  "$(file", "$(info"};
+    static const char *const late[] = {"$(shell", "$(wildcard"};
+    static const char *const first_words[] = {
+        "export",  "include",     "-include",     "sinclude",
+        "SHELL",   "PATH",        ".ONESHELL",    ".EXPORT_ALL_VARIABLES",
+        ".IGNORE", ".SHELLFLAGS", ".RECIPEPREFIX"};
+    bool is_recipe = slice_starts(line, SLICE("\t"));
+    line = slice_trim(line);
+    if (!line.size || line.data[0] == '#')
+        return false;
+    if (mentions_any(line, anywhere, COUNT(anywhere)) ||
+        (mentions_any(line, late, COUNT(late)) &&
+         (is_recipe || !slice_contains(line, SLICE(":=")))))
+        return true;
+    for (size_t i = 0; i < COUNT(first_words); i++)
+        if (slice_starts(line, slice_of(first_words[i])) &&
+            !is_word_character(slice_part(line, strlen(first_words[i]), 1).data[0]))
+            return true;
+    // Of the commands that may fail, lave's own rm and mkdir never do.
+    Slice command = slice_part(line, line.data[0] == '@', SIZE_MAX);
+    return is_recipe && command.size && (command.data[0] == '+' || command.data[0] == '-') &&
+           !slice_starts(command, SLICE("-rm ")) && !slice_starts(command, SLICE("-mkdir "));
+}
+
+static bool is_plain(Slice makefile)
+{
+    for (Slice line; slice_split(&makefile, '\n', &line);)
+        if (needs_real_make(take_command(line, &makefile)))
+            return false;
+    return true;
+}
+
+// The whole build is one command, which runs in a copy of the project.
+static void plan_real_make(Arena *arena, const Project *project, Choice choice, Plan *plan)
+{
+    const char *start[] = {"make", "--always-make", "--silent"};
+    Step step = {.at = IN_FILE(project->makefile),
+                 .words = make_arguments(arena, STRINGS(start), choice)};
+    step.line = shell_join(arena, step.words);
+    plan->steps.count = 0;
+    vec_push(arena, &plan->steps, step);
+}
+
+static bool dry_run(const Project *project, Choice choice, Plan *plan, Diagnostics *diagnostics)
 {
     // The flags of a make that is running lave, and anything that would translate the headings.
     const char *unwanted[] = {"MAKEFLAGS", "GNUMAKEFLAGS", "MAKELEVEL", "LANGUAGE",
-                              "LC_ALL",    "LC_MESSAGES",  "LANG"};
+                              "LC_ALL",    "LC_MESSAGES",  "LANG",      "variant"};
     Arena *arena = diagnostics->arena;
     Scratch patched = {0};
     int error = project->makefile_differs ? os_scratch_open(&patched, project->makefile_text) : 0;
-    Command command = {
-        make_arguments(arena, project->makefile_differs ? patched.path : project->makefile, choice),
-        project->root, os_environment_with(arena, STRINGS(unwanted))};
+    const char *start[] = {"make",
+                           "--dry-run",
+                           "--always-make",
+                           "--trace",
+                           "--no-print-directory",
+                           "--file",
+                           project->makefile_differs ? patched.path : project->makefile};
+    Command command = {make_arguments(arena, STRINGS(start), choice), project->root,
+                       os_environment_with(arena, STRINGS(unwanted))};
     Outcome outcome = {0};
     if (!error)
         error = os_run(arena, command, &outcome);
@@ -134,8 +167,19 @@ bool make_ask(const Project *project, Choice choice, Plan *plan, Diagnostics *di
         report_attachment(diagnostics, outcome.errors);
         return false;
     }
-    *plan = (Plan){0};
     make_read_commands(arena, project->makefile, outcome.output, plan);
+    return true;
+}
+
+bool make_ask(const Project *project, Choice choice, Plan *plan, Diagnostics *diagnostics)
+{
+    *plan = (Plan){0};
+    bool plain = is_plain(project->makefile_text);
+    if ((plain || slice_contains(project->makefile_text, SLICE("crc32.py"))) &&
+        !dry_run(project, choice, plan, diagnostics))
+        return false;
+    if (!plain)
+        plan_real_make(diagnostics->arena, project, choice, plan);
     return plan->steps.count ||
            report_error(diagnostics, IN_FILE(project->makefile),
                         "make has no commands for this target; name another with --target");

@@ -13,10 +13,12 @@
 #define DEFAULT_VARIANT "default"
 
 typedef struct {
-    Strings comparisons; // NAME=VALUE for each "ifeq ($(NAME), VALUE)"
-    Strings compared;    // their names
-    Strings free;        // names that are used in any other way
-    bool includes;       // so there may be more that we cannot see
+    Strings comparisons;  // NAME=VALUE for each "ifeq ($(NAME), VALUE)"
+    Strings compared;     // their names
+    Strings free;         // names that are used in any other way
+    const char *standard; // from "variant ?= NAME"
+    const char *latest;   // comparison
+    bool includes;        // so there may be more that we cannot see
 } Survey;
 
 // The name in the next $(NAME) or ${NAME}.
@@ -49,8 +51,8 @@ static bool survey_comparison(Arena *arena, Slice line, Survey *survey)
         return false;
     value = slice_trim(slice_part(value, 1, SIZE_MAX));
     strings_add(arena, &survey->compared, slice_string(arena, name));
-    strings_add(arena, &survey->comparisons,
-                text_format(arena, "%.*s=%.*s", SLICE_ARGS(name), SLICE_ARGS(value)));
+    survey->latest = text_format(arena, "%.*s=%.*s", SLICE_ARGS(name), SLICE_ARGS(value));
+    strings_add(arena, &survey->comparisons, survey->latest);
     return true;
 }
 
@@ -61,6 +63,12 @@ static Survey survey_makefile(Arena *arena, Slice text)
         line = slice_trim(line);
         if (slice_starts(line, SLICE("#")) || survey_comparison(arena, line, &survey))
             continue;
+        Slice value = line;
+        Slice assigned = SLICE("");
+        slice_split(&value, '=', &assigned);
+        assigned.size -= assigned.size && strchr("?:", assigned.data[assigned.size - 1]);
+        if (slice_equal(slice_trim(assigned), SLICE("variant")))
+            survey.standard = slice_string(arena, slice_trim(value));
         survey.includes |= slice_starts(line, SLICE("include ")) ||
                            slice_starts(line, SLICE("-include ")) ||
                            slice_starts(line, SLICE("export"));
@@ -107,17 +115,22 @@ static const char *variant_of_references(const Plan *plan)
     return plan->references && strchr(plan->references, '/') ? path_name(plan->references) : NULL;
 }
 
-// The default variant is no value of `variant`, and some variants are reached by another setting.
-// Finds settings under which make compares with the wanted variant's references.
-static bool search_for_variant(const Project *project, const Survey *survey, Choice choice,
-                               const char *wanted, Plan *plan, Arena *arena)
+// Some variants are reached by another setting: the one that the Makefile tests just before it
+// names them. Plans with that setting, if make then compares with the wanted variant's references.
+static bool plan_by_other_setting(Arena *arena, const Project *project, Choice choice,
+                                  const char *wanted, Plan *plan)
 {
-    vec_each (comparison, &survey->comparisons) {
-        const char *name = setting_name(arena, *comparison);
-        if (text_equal(name, "variant") || settings_get(choice.settings, name))
+    Slice text = project->makefile_text;
+    Slice ending = slice_of(text_format(arena, "%s\n", wanted));
+    for (const char *c = text.data;
+         (c = memmem(c, (size_t)(text.data + text.size - c), ending.data, ending.size)); c++) {
+        const char *setting =
+            survey_makefile(arena, (Slice){text.data, (size_t)(c - text.data)}).latest;
+        if (!setting || settings_get(choice.settings, setting_name(arena, setting)))
             continue;
         Choice trial = choice;
-        trial.settings = settings_with(arena, choice.settings, name, setting_value(*comparison));
+        trial.settings = settings_with(arena, choice.settings, setting_name(arena, setting),
+                                       setting_value(setting));
         Diagnostics ignored = {.arena = arena};
         const char *found =
             make_ask(project, trial, plan, &ignored) ? variant_of_references(plan) : NULL;
@@ -127,6 +140,12 @@ static bool search_for_variant(const Project *project, const Survey *survey, Cho
         }
     }
     return false;
+}
+
+static const char *standard_variant(const Survey *survey, const Plan *plan)
+{
+    const char *by_references = variant_of_references(plan);
+    return by_references ? by_references : survey->standard ? survey->standard : DEFAULT_VARIANT;
 }
 
 // Variants that have references but that the Makefile does not name.
@@ -157,15 +176,14 @@ Status makefile_variants(const Project *project, Choice choice, Strings *variant
     if (!make_ask(project, choice, &plan, diagnostics))
         return STATUS_ERROR;
     Strings named = values_of(arena, &survey, "variant");
-    const char *standard = variant_of_references(&plan);
     *variants = (Strings){0};
-    if (standard || named.count)
-        vec_push(arena, variants, standard ? standard : DEFAULT_VARIANT);
+    if (variant_of_references(&plan) || named.count)
+        vec_push(arena, variants, standard_variant(&survey, &plan));
     vec_each (name, &named)
         strings_add(arena, variants, *name);
     Strings others = unnamed_variants(arena, project, &plan, *variants);
     vec_each (other, &others)
-        if (search_for_variant(project, &survey, choice, *other, &plan, arena))
+        if (plan_by_other_setting(arena, project, choice, *other, &plan))
             vec_push(arena, variants, *other);
     return STATUS_OK;
 }
@@ -190,12 +208,12 @@ Status makefile_plan(const Project *project, Choice choice, Plan *plan, Diagnost
     plan->settings = choice.settings;
 
     const char *found = variant_of_references(plan);
-    if (!wanted || is_named || text_equal(wanted, found ? found : DEFAULT_VARIANT)) {
+    if (!wanted || is_named || text_equal(wanted, standard_variant(&survey, plan))) {
         plan->variant = found && !is_named ? found : wanted;
         return STATUS_OK;
     }
     if (strings_contain(unnamed_variants(arena, project, plan, named), wanted) &&
-        search_for_variant(project, &survey, choice, wanted, plan, arena)) {
+        plan_by_other_setting(arena, project, choice, wanted, plan)) {
         plan->variant = wanted;
         return STATUS_OK;
     }

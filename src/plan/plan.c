@@ -45,7 +45,7 @@ static void plan_one_source(Arena *arena, const Project *project, Choice choice,
                  options_number(value + (*value == '-'), &number) ? "-D" : "-S");
         vec_push(arena, &step.words, *setting);
     }
-    *plan = (Plan){0};
+    *plan = (Plan){.variant = settings_get(choice.settings, "variant")};
     vec_push(arena, &plan->steps, step);
 }
 
@@ -99,4 +99,17 @@ Status plan_make(const Project *project, Choice choice, Plan *plan, Diagnostics 
     plan->expects_differences = verify && text_equal(verify, "no");
     plan->label = make_label(arena, plan->variant, choice);
     return STATUS_OK;
+}
+
+bool step_mentions(const Step *step, const char *extension)
+{
+    return strcasestr(step->line, extension);
+}
+
+bool plan_mentions(const Plan *plan, const char *extension)
+{
+    vec_each (step, &plan->steps)
+        if (step_mentions(step, extension))
+            return true;
+    return false;
 }

@@ -1,4 +1,4 @@
-// The steps of one build, and what its results should be. lave holds no recipe of its own: a plan
+// The steps of one build, and what its results should be. lave holds no steps of its own: a plan
 // comes from the project's lave.ini, else from asking make, else from its one source file.
 #pragma once
 
@@ -64,4 +64,8 @@ bool project_load(Project *project, FileReader files, Diagnostics *diagnostics);
 // Every variant's name; empty if there is only the one way to build.
 Status project_variants(const Project *project, Choice choice, Strings *variants,
                         Diagnostics *diagnostics);
+// Whether any step names a file with this extension.
+bool plan_mentions(const Plan *plan, const char *extension);
+bool step_mentions(const Step *step, const char *extension);
+
 Status plan_make(const Project *project, Choice choice, Plan *plan, Diagnostics *diagnostics);

@@ -9,6 +9,8 @@ typedef struct {
     Strings settings;
     const char *cursor;
     Buffer word;
+    bool is_quoted; // so it is a word even if it is empty
+    Strings *words;
 } Lexer;
 
 static void skip_blanks(Lexer *lexer)
@@ -26,8 +28,16 @@ static void take_character(Lexer *lexer)
     buffer_byte(&lexer->word, (uint8_t)*lexer->cursor++);
 }
 
+static void end_word(Lexer *lexer)
+{
+    if (lexer->word.size || lexer->is_quoted)
+        vec_push(lexer->arena, lexer->words, buffer_slice(&lexer->word).data);
+    lexer->word = buffer_new(lexer->arena);
+    lexer->is_quoted = false;
+}
+
 // Acorn names such as "$.BOOT" hold a dollar sign that expands to nothing but itself.
-static bool take_dollar(Lexer *lexer)
+static bool take_dollar(Lexer *lexer, bool splits)
 {
     const char *c = lexer->cursor;
     if (c[1] == '.' || c[1] == '/' || c[1] == ' ' || !c[1]) {
@@ -39,7 +49,12 @@ static bool take_dollar(Lexer *lexer)
     const char *value = settings_get(lexer->settings, name);
     if (!end || !value)
         return false;
-    buffer_text(&lexer->word, value);
+    for (; *value; value++) {
+        if (splits && strchr(" \t\n", *value))
+            end_word(lexer);
+        else
+            buffer_byte(&lexer->word, (uint8_t)*value);
+    }
     lexer->cursor = end + 1;
     return true;
 }
@@ -58,12 +73,13 @@ static bool take_escape(Lexer *lexer)
 static bool take_quoted(Lexer *lexer)
 {
     char quote = *lexer->cursor++;
+    lexer->is_quoted = true;
     for (bool simple = true; *lexer->cursor != quote;) {
         char c = *lexer->cursor;
         if (!c || (quote == '"' && c == '`'))
             return false;
         if (quote == '"' && c == '$')
-            simple = take_dollar(lexer);
+            simple = take_dollar(lexer, false);
         else if (quote == '"' && c == '\\' && strchr("$`\"\\\n", lexer->cursor[1]))
             simple = take_escape(lexer);
         else
@@ -75,55 +91,57 @@ static bool take_quoted(Lexer *lexer)
     return true;
 }
 
-// Null if the word needs a shell.
-static const char *take_word(Lexer *lexer)
+// False if the word needs a shell.
+static bool take_word(Lexer *lexer, Strings *words)
 {
-    lexer->word = buffer_new(lexer->arena);
     const char *start = lexer->cursor;
-    if (strchr("~>", *start))
-        return NULL;
-    for (bool simple = true; !strchr(" \t>", *lexer->cursor);) {
+    lexer->words = words;
+    bool simple = !strchr("~>", *start);
+    while (simple && !strchr(" \t>", *lexer->cursor)) {
         char c = *lexer->cursor;
         if (c == '"' || c == '\'')
             simple = take_quoted(lexer);
         else if (c == '$')
-            simple = take_dollar(lexer);
+            simple = take_dollar(lexer, true);
         else if (c == '\\')
             simple = take_escape(lexer);
         else if (strchr("|&;<()`*?[{\n", c))
             simple = false;
         else
             take_character(lexer);
-        if (!simple)
-            return NULL;
     }
+    end_word(lexer);
     bool names_descriptor = *lexer->cursor == '>' && lexer->cursor == start + 1 && is_digit(*start);
-    return names_descriptor ? NULL : buffer_slice(&lexer->word).data;
+    return simple && !names_descriptor;
 }
 
 Step shell_parse(Arena *arena, const char *line, Strings settings)
 {
     const Step for_shell = {.line = line};
     Step step = for_shell;
-    Lexer lexer = {arena, settings, line, {0}};
+    Strings redirects = {0};
+    Lexer lexer = {arena, settings, line, buffer_new(arena), false, NULL};
     for (skip_blanks(&lexer); *lexer.cursor && *lexer.cursor != '#'; skip_blanks(&lexer)) {
-        bool redirects = *lexer.cursor == '>';
-        if (redirects) {
+        // Messages are for the user, wherever the Makefile would have put them.
+        if (text_starts(lexer.cursor, "2>&1") && strchr(" \t", lexer.cursor[4])) {
+            lexer.cursor += 4;
+            continue;
+        }
+        bool is_redirect = *lexer.cursor == '>';
+        if (is_redirect) {
             step.appends = lexer.cursor[1] == '>';
             lexer.cursor += 1 + step.appends;
             skip_blanks(&lexer);
         }
-        const char *word = take_word(&lexer);
-        if (!word || (redirects && step.redirect) ||
-            (!redirects && !step.words.count && is_setting(word)))
+        if (!take_word(&lexer, is_redirect ? &redirects : &step.words) ||
+            (is_redirect && redirects.count != 1))
             return for_shell;
-        if (redirects)
-            step.redirect = word;
-        else
-            vec_push(arena, &step.words, word);
     }
+    if (step.words.count && is_setting(step.words.items[0]))
+        return for_shell;
     if (!step.words.count)
         vec_push(arena, &step.words, ":");
+    step.redirect = redirects.count ? redirects.items[0] : NULL;
     return step;
 }
 
@@ -138,4 +156,12 @@ const char *shell_quote(Arena *arena, const char *word)
     }
     buffer_byte(&quoted, '\'');
     return plain ? word : quoted.data;
+}
+
+const char *shell_join(Arena *arena, Strings words)
+{
+    Strings quoted = {0};
+    vec_each (word, &words)
+        vec_push(arena, &quoted, shell_quote(arena, *word));
+    return strings_join(arena, quoted, " ");
 }

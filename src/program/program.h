@@ -108,7 +108,6 @@ typedef struct {
     uint32_t start;
     uint32_t end;
     uint32_t clears; // how many CLEARs came before it: regions that differ in this share no memory
-    uint32_t guard;  // the first guard at or after `end` when the stretch ended, or MEMORY_SIZE
 } Region;
 
 // Bytes moved from where they were assembled to where they are saved.
@@ -124,6 +123,7 @@ typedef struct {
     Position position;
     uint32_t start;
     uint32_t size;
+    uint32_t guard;   // the first at or after its end, or MEMORY_SIZE
     uint32_t padding; // bytes that give way when the code before them grows
     uint32_t load;
     uint32_t exec;

@@ -63,11 +63,9 @@ static json_t *build_value(Arena *arena, const Build *build, Status status)
         if (status == STATUS_OK)
             json_array_append_new(images, string_value(arena, *image));
     json_t *adjustments = json_array();
-    vec_each (run, &build->runs) {
-        Slice notes = buffer_slice(&run->job.notes);
-        for (Slice line; slice_split(&notes, '\n', &line);)
-            json_array_append_new(adjustments, text_value(arena, line));
-    }
+    Strings notes = build_notes(build);
+    vec_each (note, &notes)
+        json_array_append_new(adjustments, string_value(arena, *note));
     bool finished = status == STATUS_OK || status == STATUS_MISMATCH;
     return json_pack("{s:o, s:o, s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "project",
                      string_value(arena, build->tree->project.name), "variant",

@@ -9,10 +9,11 @@ void report_text(const Build *build, Buffer *out);
 void report_json(Status status, const Diagnostics *diagnostics, Build *const *builds,
                  const Status *statuses, size_t count, Buffer *out);
 
+// Sizes and symbols come only from steps that lave runs itself.
+void warn_if_nothing_assembled(Build *build);
+
 // size.c
 
-// The bytes that each saved range uses, for the next report_size to compare with.
-Product report_size_record(const Build *build);
 void report_size(Build *build, size_t routine_count, Buffer *out);
 
 // symbols.c

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SIZE_RECORD "lave-sizes.tsv"
-
 enum { CALLED = 1, BRANCHED_TO = 2 };
 
 typedef struct {
@@ -19,38 +17,16 @@ typedef struct {
 
 typedef VEC(Routine) Routines;
 
-Product report_size_record(const Build *build)
-{
-    Buffer out = buffer_new(build->arena);
-    vec_each (file, &build->workspace.versions)
-        if ((*file)->is_saved_range)
-            buffer_format(&out, "%zu\t%s\n", (*file)->contents.size - (*file)->padding,
-                          (*file)->path);
-    return (Product){SIZE_RECORD, buffer_slice(&out)};
-}
-
-// Path to the text of its size.
-static Table read_size_record(const Build *build)
-{
-    Table sizes = {0};
-    Slice text = SLICE("");
-    os_read_file(build->arena, path_join(build->arena, build->folder, SIZE_RECORD), &text);
-    for (Slice line, size; slice_split(&text, '\n', &line);)
-        if (slice_split(&line, '\t', &size))
-            table_entry(build->arena, &sizes, line)->value = slice_string(build->arena, size);
-    return sizes;
-}
-
 static const char *describe_change(const Build *build, const Table *sizes, const Extent *extent,
                                    uint32_t used)
 {
     long long change = used;
     for (const SavedRange *range = extent->first; range <= extent->last; range++) {
-        const char *size =
+        const size_t *size =
             table_get(sizes, slice_of(workspace_clean(&build->workspace, range->name)));
         if (!size)
             return "-";
-        change -= (uint32_t)strtoul(size, NULL, 10);
+        change -= (uint32_t)*size;
     }
     return text_format(build->arena, change ? "%+lld" : "%lld", change);
 }
@@ -130,7 +106,7 @@ static void write_routines(Routines routines, size_t count, Buffer *out)
 
 void report_size(Build *build, size_t routine_count, Buffer *out)
 {
-    Table sizes = read_size_record(build);
+    Table sizes = build_last_sizes(build);
     Routines routines = {0};
     buffer_format(out, "%-22s %5s %6s %6s %7s  %s\n", "Bank or region", "Start", "Used", "Free",
                   "Change", "Limit");
@@ -146,5 +122,6 @@ void report_size(Build *build, size_t routine_count, Buffer *out)
         }
         find_routines(build->arena, program, &routines);
     }
+    warn_if_nothing_assembled(build);
     write_routines(routines, routine_count, out);
 }

@@ -158,6 +158,7 @@ Products report_symbols(Build *build)
         if (writer.cartridge)
             add_cartridge_labels(&writer, program);
     }
+    warn_if_nothing_assembled(build);
     if (writer.cartridge)
         add_cartridge_files(&writer);
     return writer.products;

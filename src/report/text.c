@@ -7,11 +7,6 @@
 // More matching binaries than this share one row.
 enum { MOST_MATCHING_ROWS = 12 };
 
-static bool differs(const FileCheck *check)
-{
-    return check->reference == DIFFERENT || check->published == DIFFERENT;
-}
-
 static bool is_checked(const FileCheck *check)
 {
     return check->reference != UNCHECKED || check->published != UNCHECKED;
@@ -45,7 +40,7 @@ static void write_table(const Build *build, Buffer *out)
     size_t matching = 0;
     int width = (int)strlen("File");
     vec_each (check, &build->checks) {
-        matching += is_checked(*check) && !differs(*check) && !(*check)->is_image;
+        matching += is_checked(*check) && !check_differs(*check) && !(*check)->is_image;
         if (is_checked(*check) || (*check)->is_image || lists_all)
             width = MAX(width, (int)strlen(path_name((*check)->path)));
     }
@@ -53,7 +48,7 @@ static void write_table(const Build *build, Buffer *out)
     buffer_format(out, "  %-*s %7s  %-8s  %s\n", width, "File", "Size", "CRC-32", "Result");
     vec_each (check, &build->checks)
         if (!(*check)->is_image &&
-            (differs(*check) || lists_all || (is_checked(*check) && !gathers)))
+            (check_differs(*check) || lists_all || (is_checked(*check) && !gathers)))
             write_row(out, width, *check);
     if (gathers)
         buffer_format(out, "  %-*s  all match\n", width + 18,
@@ -67,7 +62,7 @@ static void write_verdict(const Build *build, Buffer *out)
 {
     size_t count = 0;
     vec_each (check, &build->checks)
-        count += differs(*check);
+        count += check_differs(*check);
     const char *files =
         text_format(out->arena, "%zu file%s", count, count == 1 ? " differs" : "s differ");
     const char *result =
@@ -105,12 +100,20 @@ void report_text(const Build *build, Buffer *out)
     if (*build->plan.label)
         buffer_format(out, ", %s", build->plan.label);
     buffer_byte(out, '\n');
-    vec_each (run, &build->runs) {
-        Slice notes = buffer_slice(&run->job.notes);
-        for (Slice line; slice_split(&notes, '\n', &line);)
-            buffer_format(out, "  %.*s\n", SLICE_ARGS(line));
-    }
+    Strings notes = build_notes(build);
+    vec_each (note, &notes)
+        buffer_format(out, "  %s\n", *note);
     if (build->checks.count)
         write_table(build, out);
     write_verdict(build, out);
+}
+
+void warn_if_nothing_assembled(Build *build)
+{
+    vec_each (run, &build->runs)
+        if (run->job.program)
+            return;
+    report_warning(
+        &build->diagnostics, NOWHERE,
+        "no step is a plain call of the assembler, so lave has seen no symbols or sizes");
 }

@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "dialect/dialect.h"
 #include "program/listing.h"
+#include "program/names.h"
 #include "tools/asm_disc.h"
 
 #include <stdlib.h>
@@ -150,33 +151,15 @@ static void write_dependencies(Job *job, const char *path)
     job_write(job, path, buffer_slice(&rule));
 }
 
-// A key that is the same for every path to one file.
-static Slice file_key(Job *job, const char *path)
-{
-    FileInfo info = os_file_info(workspace_tree_path(job->workspace, path));
-    uint64_t numbers[] = {info.device, info.inode};
-    if (info.kind != FILE_REGULAR)
-        return slice_of(path);
-    return (Slice){arena_copy(job->arena, numbers, sizeof numbers), sizeof numbers};
-}
-
+// A binary may be read and saved again, but a source or a template would be lost.
 static bool check_overwrites(Job *job, const AsmOptions *options, const Program *program)
 {
-    Table sources = {0};
+    Table precious = {0};
     vec_each (file, &program->sources.files)
-        table_entry(job->arena, &sources, slice_of((*file)->name))->value = *file;
-    Table protected = {0};
-    vec_each (input, &job->inputs) {
-        const char *template = options->disc.template;
-        if (table_get(&sources, slice_of(input->path)) ||
-            (template && text_equal(input->path, template)))
-            table_entry(job->arena, &protected, file_key(job, input->found))->value = input;
-    }
-    vec_each (file, &job->outputs)
-        if (table_get(&protected, file_key(job, (*file)->path)))
-            return report_error(job->diagnostics, program_locate(program, (*file)->position),
-                                "writing '%s' would overwrite an input", (*file)->path);
-    return true;
+        names_claim(job->arena, &precious, (*file)->name);
+    if (options->disc.template)
+        names_claim(job->arena, &precious, options->disc.template);
+    return job_spares_inputs(job, &precious);
 }
 
 static bool write_outputs(Job *job, const AsmOptions *options, const Program *program)

@@ -47,8 +47,7 @@ bool write_disc(Job *job, const DiscOptions *options)
     size_t count = job->program->saves.count;
     Encoding **encodings = NEW_ARRAY(job->arena, Encoding *, count);
     for (size_t i = 0; i < count; i++)
-        encodings[i] =
-            encoder_submit(encoder, (CellRun){ranges[i].cells, ranges[i].size, ranges[i].start});
+        encodings[i] = encoder_submit_range(encoder, &ranges[i]);
 
     Buffer image = buffer_new(job->arena);
     size_t puts = 0;

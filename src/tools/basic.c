@@ -53,7 +53,7 @@ static Status convert(Job *job, Strings arguments, bool to_text)
         job_write(job, output, buffer_slice(&converted));
     else
         job->output = converted;
-    return basic_spares_inputs(job) ? STATUS_OK : STATUS_ERROR;
+    return job_spares_inputs(job, NULL) ? STATUS_OK : STATUS_ERROR;
 }
 
 static Status run(Job *job, Strings arguments)

@@ -157,22 +157,6 @@ static void write_files(Job *job, const char *folder, Interpretation *result)
     }
 }
 
-bool basic_spares_inputs(Job *job)
-{
-    const Workspace *workspace = job->workspace;
-    vec_each (file, &job->outputs) {
-        FileInfo output = os_file_info(workspace_tree_path(workspace, (*file)->path));
-        if (output.kind != FILE_REGULAR)
-            continue;
-        vec_each (input, &job->inputs)
-            if (input->from_tree &&
-                os_same_file(output, os_file_info(workspace_tree_path(workspace, input->found))))
-                return report_error(job->diagnostics, NOWHERE,
-                                    "writing '%s' would overwrite an input", (*file)->path);
-    }
-    return true;
-}
-
 Status basic_run(Job *job, Strings arguments)
 {
     RunOptions options = {.interpreter = {.most_steps = INTERPRETER_USUAL_STEPS,
@@ -201,5 +185,5 @@ Status basic_run(Job *job, Strings arguments)
     if (!result->program.saves.count)
         buffer_text(&job->log, "warning: the program saved no file.\n");
     write_files(job, options.folder, result);
-    return basic_spares_inputs(job) ? STATUS_OK : STATUS_ERROR;
+    return job_spares_inputs(job, NULL) ? STATUS_OK : STATUS_ERROR;
 }

@@ -4,5 +4,3 @@
 #include "job/job.h"
 
 Status basic_run(Job *job, Strings arguments);
-// Fails if an output would replace a file of the user's that the job has read.
-bool basic_spares_inputs(Job *job);

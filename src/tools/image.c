@@ -132,15 +132,9 @@ static bool get(Request *request)
             return false;
         vec_push(job->arena, &chosen, *member);
     }
-    FileInfo image = os_file_info(workspace_tree_path(job->workspace, request->path));
     host_unpack(job, &request->image, chosen.count ? &chosen : NULL, request->folder);
-    vec_each (file, &job->outputs)
-        if (image.kind == FILE_REGULAR &&
-            os_same_file(image, os_file_info(workspace_tree_path(job->workspace, (*file)->path))))
-            return report_error(job->diagnostics, NOWHERE, "writing '%s' would overwrite the image",
-                                (*file)->path);
     warn_of_flaws(request);
-    return true;
+    return job_spares_inputs(job, NULL);
 }
 
 // put and rm

@@ -87,17 +87,6 @@ static bool apply(Job *job, const PatchOptions *options)
     return true;
 }
 
-// A patch cannot be undone, so even the base is kept.
-static bool check_overwrites(Job *job, const char *output)
-{
-    FileInfo written = os_file_info(workspace_tree_path(job->workspace, output));
-    vec_each (input, &job->inputs)
-        if (os_same_file(written, os_file_info(workspace_tree_path(job->workspace, input->found))))
-            return report_error(job->diagnostics, NOWHERE, "writing '%s' would overwrite an input",
-                                output);
-    return true;
-}
-
 static bool parse_options(Job *job, Strings arguments, PatchOptions *options)
 {
     const char *crc = NULL;
@@ -131,7 +120,8 @@ static Status run(Job *job, Strings arguments)
     PatchOptions options = {0};
     if (!parse_options(job, arguments, &options))
         return STATUS_USAGE;
-    if ((options.is_make ? make : apply)(job, &options) && check_overwrites(job, options.output))
+    // A patch cannot be undone, so even the base is kept.
+    if ((options.is_make ? make : apply)(job, &options) && job_spares_inputs(job, NULL))
         return STATUS_OK;
     job->output = buffer_new(job->arena);
     return STATUS_ERROR;
