@@ -201,7 +201,7 @@ class Tapes(ImageTest):
 
     def test_the_image_is_not_overwritten_by_its_own_file(self):
         self.write("t.uef", tape(block(b"t.uef", b"1")))
-        self.refused("image", "get", "t.uef", "-o", ".", because="overwrite the image")
+        self.refused("image", "get", "t.uef", "-o", ".", because="overwrite an input")
 
     def test_editing_keeps_other_chunks(self):
         custom = chunk(0x100, b"custom")
