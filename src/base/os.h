@@ -35,10 +35,8 @@ typedef struct {
     bool running;
 } Thread;
 
-// Runs the function on a new thread, or at once if the system has none to give. A build can be over
-// before the scheduler thinks of spreading it out, so the thread starts `place` processors on from
-// the caller's. It is then free to move.
-void os_thread_start(Thread *thread, unsigned place, void *(*function)(void *), void *argument);
+// Runs the function on a new thread, or at once if the system has none to give.
+void os_thread_start(Thread *thread, void *(*function)(void *), void *argument);
 void os_thread_join(Thread *thread);
 
 // Files: os_file.c
@@ -139,8 +137,6 @@ const char *os_find_program(Arena *arena, const char *name);
 int os_start(Arena *arena, const Command *command, Process *process);
 // Gives the exit status, or 128 plus the number of the signal that ended the process.
 int os_wait(Process *process);
-// Moves a process as os_thread_start places a thread.
-void os_place(const Process *process, unsigned place);
 void os_kill(Process *process);
 int os_send(const Process *process, Slice bytes);
 // Reads up to a zero byte. Null once the child has closed the channel.

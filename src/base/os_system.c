@@ -126,30 +126,7 @@ bool os_is_terminal(int descriptor)
     return isatty(descriptor);
 }
 
-// The processor that is `place` steps on from the caller's, among those allowed.
-static bool choose_processor(unsigned place, cpu_set_t *allowed, cpu_set_t *chosen)
-{
-    int current = sched_getcpu();
-    if (current < 0 || sched_getaffinity(0, sizeof *allowed, allowed) != 0)
-        return false;
-    size_t processor = (size_t)current;
-    for (place %= (unsigned)CPU_COUNT(allowed); place; place -= CPU_ISSET(processor, allowed) != 0)
-        processor = (processor + 1) % CPU_SETSIZE;
-    CPU_ZERO(chosen);
-    CPU_SET(processor, chosen);
-    return true;
-}
-
-void os_place(const Process *process, unsigned place)
-{
-    cpu_set_t allowed;
-    cpu_set_t chosen;
-    if (choose_processor(place, &allowed, &chosen) &&
-        sched_setaffinity(process->id, sizeof chosen, &chosen) == 0)
-        sched_setaffinity(process->id, sizeof allowed, &allowed);
-}
-
-void os_thread_start(Thread *thread, unsigned place, void *(*function)(void *), void *argument)
+void os_thread_start(Thread *thread, void *(*function)(void *), void *argument)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -157,17 +134,10 @@ void os_thread_start(Thread *thread, unsigned place, void *(*function)(void *), 
     // Signals go to the first thread alone, so that os_hold_signals there holds them for all.
     sigset_t signals = ending_signals();
     pthread_attr_setsigmask_np(&attributes, &signals);
-    cpu_set_t allowed;
-    cpu_set_t chosen;
-    bool placed = choose_processor(place, &allowed, &chosen);
-    if (placed)
-        pthread_attr_setaffinity_np(&attributes, sizeof chosen, &chosen);
     thread->running = pthread_create(&thread->handle, &attributes, function, argument) == 0;
     pthread_attr_destroy(&attributes);
     if (!thread->running)
         function(argument);
-    else if (placed)
-        pthread_setaffinity_np(thread->handle, sizeof allowed, &allowed);
 }
 
 void os_thread_join(Thread *thread)

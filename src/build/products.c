@@ -81,7 +81,7 @@ static bool write_products(Build *build, Products products)
                             "cannot write to '%s': %s; -o names another folder", build->folder,
                             os_error_text(error));
     sweep(arena, products);
-    PublishFailure failure = publish(arena, products, true);
+    PublishFailure failure = publish(arena, products, (PublishOptions){.make_folders = true});
     os_close(lock);
     return !failure.error || report_publish_failure(&build->diagnostics, NOWHERE, failure);
 }

@@ -74,11 +74,7 @@ static int start(Build *build, StepRun *run, Command command)
     command.output = &python->output;
     command.errors = &python->errors;
     command.channel = CHANNEL_TALK;
-    if (!error)
-        error = os_start(arena, &command, &python->process);
-    if (!error && confined)
-        os_place(&python->process, 1);
-    return error;
+    return error ? error : os_start(arena, &command, &python->process);
 }
 
 void script_start_early(Build *build, StepRun *run)

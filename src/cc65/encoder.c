@@ -227,7 +227,7 @@ void encoder_start(Encoder *encoder)
         pthread_mutex_unlock(&encoder->lock);
         if (!worker)
             return;
-        os_thread_start(&worker->thread, encoder->processors - idle + 1, work, worker);
+        os_thread_start(&worker->thread, work, worker);
     }
 }
 

@@ -77,7 +77,7 @@ static void run_queue(Arena *arena, Queue *queue)
     Thread *threads = NEW_ARRAY(arena, Thread, count);
     queue->statuses = NEW_ARRAY(arena, Status, queue->builds.count);
     for (size_t i = 1; i < count; i++)
-        os_thread_start(&threads[i], (unsigned)i, run_builds, queue);
+        os_thread_start(&threads[i], run_builds, queue);
     run_builds(queue);
     for (size_t i = 1; i < count; i++)
         os_thread_join(&threads[i]);

@@ -28,7 +28,8 @@ static Status write_export(Build *build, void *unused)
         product->path = path_join(build->arena, folder, product->path);
     if (!check_folder(build, products))
         return STATUS_ERROR;
-    PublishFailure failure = publish(build->arena, products, true);
+    PublishFailure failure =
+        publish(build->arena, products, (PublishOptions){.make_folders = true});
     if (failure.error) {
         report_publish_failure(&build->diagnostics, NOWHERE, failure);
         return STATUS_ERROR;

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "base/os.h"
 #include "cli/console.h"
 #include "job/publish.h"
 #include "job/record.h"
@@ -21,16 +20,13 @@ static bool gather_products(Job *job, Products *products)
 
 static bool write_products(const Tool *tool, Job *job, Products products)
 {
-    PublishFailure failure = publish(job->arena, products, !tool->needs_existing_folders);
-    if (failure.error) {
-        const File *file = workspace_find(job->workspace, failure.product->path, SIZE_MAX);
-        Location at = job->program ? program_locate(job->program, file->position) : NOWHERE;
-        return report_publish_failure(job->diagnostics, at, failure);
-    }
-    vec_each (product, &products)
-        if (tool->touches_outputs)
-            os_touch_file(product->path);
-    return true;
+    PublishOptions options = {!tool->needs_existing_folders, tool->touches_outputs};
+    PublishFailure failure = publish(job->arena, products, options);
+    if (!failure.error)
+        return true;
+    const File *file = workspace_find(job->workspace, failure.product->path, SIZE_MAX);
+    Location at = job->program ? program_locate(job->program, file->position) : NOWHERE;
+    return report_publish_failure(job->diagnostics, at, failure);
 }
 
 Status run_tool(Arena *arena, const Tool *tool, Strings arguments)

@@ -19,17 +19,20 @@ static int stage(Arena *arena, const Product *product, bool make_folders, Staged
     return error ? error : os_stage_file(arena, product->path, product->contents, file);
 }
 
-PublishFailure publish(Arena *arena, Products products, bool make_folders)
+PublishFailure publish(Arena *arena, Products products, PublishOptions options)
 {
     PublishFailure failure = {0};
     VEC(Staged) staged = {0};
+    Strings unchanged = {0};
     os_hold_signals(true);
     for (size_t i = 0; i < products.count && !failure.error; i++) {
         Staged next = {.product = &products.items[i]};
-        if (os_file_holds(next.product->path, next.product->contents))
+        if (os_file_holds(next.product->path, next.product->contents)) {
+            vec_push(arena, &unchanged, next.product->path);
             continue;
-        failure =
-            (PublishFailure){next.product, stage(arena, next.product, make_folders, &next.file)};
+        }
+        failure = (PublishFailure){next.product,
+                                   stage(arena, next.product, options.make_folders, &next.file)};
         if (!failure.error)
             vec_push(arena, &staged, next);
     }
@@ -39,6 +42,9 @@ PublishFailure publish(Arena *arena, Products products, bool make_folders)
         else
             failure = (PublishFailure){item->product, os_commit_file(&item->file)};
     }
+    vec_each (path, &unchanged)
+        if (options.touch && !failure.error)
+            os_touch_file(*path);
     os_hold_signals(false);
     return failure;
 }

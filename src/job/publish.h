@@ -17,5 +17,10 @@ typedef struct {
     int error;
 } PublishFailure;
 
-PublishFailure publish(Arena *arena, Products products, bool make_folders);
+typedef struct {
+    bool make_folders;
+    bool touch; // give an unchanged file a new time, for make
+} PublishOptions;
+
+PublishFailure publish(Arena *arena, Products products, PublishOptions options);
 bool report_publish_failure(Diagnostics *diagnostics, Location at, PublishFailure failure);
