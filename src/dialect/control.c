@@ -281,7 +281,9 @@ static void run_include(Assembler *a, const Statement *statement)
 static bool prepare(Assembler *a, Statement *statement)
 {
     parser_start(&a->parser, text_of(a, statement), statement->position, false);
-    if (report_parse(a, parse_statement(&a->parser, statement)))
+    bool parsed = report_parse(a, parse_statement(&a->parser, statement));
+    spend(a, a->parser.ops.count);
+    if (parsed)
         return true;
     switch (statement->kind) {
     case S_IF:

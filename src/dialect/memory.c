@@ -5,7 +5,7 @@
 
 // Each pass has its own USED and GUARD bits, so nothing needs wiping between the passes.
 enum { USED = 1, GUARD = 2, SECOND_PASS_SHIFT = 2, CLEARED = 16, PADDING = 32 };
-enum { HIGHEST_ADDRESS = MEMORY_SIZE - 1, FURTHEST_OVERRUN = 16 << 20 };
+enum { HIGHEST_ADDRESS = MEMORY_SIZE - 1, FURTHEST_OVERRUN = 1 << 30 };
 
 static uint8_t mark(const Assembler *a, unsigned kinds)
 {

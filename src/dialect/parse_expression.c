@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_STATEMENT = 1000000 };
+
 void parser_start(Parser *parser, const char *text, Position base, bool from_value)
 {
     parser->start = parser->cursor = text;
@@ -266,6 +268,9 @@ static bool parse_operand(Parser *parser)
 {
     if (parser->depth > DEEPEST_NESTING)
         return parser_fail(parser, "the expression nests more than %d deep", DEEPEST_NESTING);
+    if (parser->ops.count > LONGEST_STATEMENT)
+        return parser_fail(parser, "the statement has more than %d values and operators",
+                           LONGEST_STATEMENT);
     parser->depth++;
     bool parsed = parse_nested_operand(parser);
     parser->depth--;

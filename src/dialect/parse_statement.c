@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ANY_NUMBER = UINT8_MAX };
+enum { ANY_NUMBER = UINT8_MAX, MOST_PARAMETERS = 1000 };
 
 typedef struct {
     const char *name;
@@ -164,6 +164,8 @@ static bool parse_arguments(Parser *parser, Statement *statement)
 static bool add_name(Parser *parser, const char *what)
 {
     const char *at = parser->cursor = scan_spaces(parser->cursor);
+    if (parser->ops.count > MOST_PARAMETERS)
+        return parser_fail(parser, "a macro can have at most %d parameters", MOST_PARAMETERS);
     Name *name = take_name(parser, what);
     parser_add(parser, OP_NAME, at)->name = name;
     return name;

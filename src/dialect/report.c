@@ -4,7 +4,7 @@
 enum {
     MOST_ERRORS = 20,
     CHAIN_ENDS = 4, // links shown at each end of a long chain
-    MOST_WORK = 60 * 1000 * 1000,
+    MOST_WORK = 40 * 1000 * 1000,
     MOST_MEMORY = 320 << 20,
     WORK_BETWEEN_CHECKS = 4096,
 };

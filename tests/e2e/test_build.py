@@ -258,6 +258,15 @@ code.bin = {hashlib.sha256(bytes.fromhex("a90260")).hexdigest()}
             self.write("lave.ini", text)
             self.assertRegex(self.lave("build", status=1).stderr, f"^lave.ini:2: error: .*{message}")
 
+    def test_published_checksums_bind_an_image_of_their_name(self):
+        self.write("a.asm", 'EQUS "NES", 26, 8, 0, 18:SKIP 9:SAVE "header.bin", 0, P%\nSAVE "half", 0, &10000\n')
+        self.write("lave.ini", "[project]\nvariants = pal other\n[steps]\nrun = lave -i a.asm\nrun = lave pack -o ELITE-pal.NES header.bin half half\n")
+        report = self.lave("build", status=3).stdout
+        self.assertRegex(report, r"header.bin .* matches published\n.*ELITE-pal.NES .* DIFFERS from published")
+        self.assertIn("nothing to verify against", self.lave("build", "variant=other").stdout)
+        self.write("ELITE-pal.NES", "a fork's own image")
+        self.assertIn("another version's image", self.lave("build").stdout)
+
     def test_a_step_that_verifies_can_mismatch(self):
         self.write("lave.ini", "[steps]\nrun = lave -i a.asm -D VALUE=1\nrun = lave verify code.bin --against a.asm\n")
         self.assertIn("DIFFERS", self.lave("build", status=3).stdout)

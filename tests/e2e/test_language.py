@@ -144,6 +144,7 @@ ERRORS = [
     ("FOR n,1E20,1E21\nNEXT", "1:1", "would never end"),
     ("FOR n,0,1,0\nNEXT", "1:1", "would never end"),
     ("FOR n,0,1E15\nNEXT", "2:1", "million steps"),
+    ("EQUB " + "1+" * 600000 + "1", r"1:\d+", "more than 1000000 values"),
     ("EQUB " + "(" * 300, "1:263", "nests more than"),
     ("MACRO m s\nm s+s\nENDMACRO\nm \"x\"", "2:4", "at most 16 MiB"),
 ]
