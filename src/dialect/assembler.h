@@ -52,7 +52,8 @@ typedef struct {
     // For the paths of labels
     const char *path;
     const char *label_path; // of the latest label, or null
-    uint32_t label_address; // of the latest label, else where the scope opened
+    uint32_t label_address; // of the latest label, else `start`
+    uint32_t start;
 } Scope;
 
 typedef struct {

@@ -14,7 +14,7 @@ static void run_pass(Assembler *a, Slice path, Statement *first)
     a->labelled_address = NO_ADDRESS;
     a->scopes_opened = a->clears = 0;
     a->scopes[0].path = "";
-    a->scopes[0].label_address = NO_ADDRESS;
+    a->scopes[0].label_address = 0;
     a->seeded = a->saved_nameless = false;
     a->guards.count = a->program->regions.count = 0;
     for (size_t i = 0; i < COUNT(a->character_map); i++)

@@ -11,7 +11,7 @@ static void start_scope(Assembler *a, const char *path)
     Scope *scope = &a->scopes[a->depth];
     scope->path = path;
     scope->label_path = NULL;
-    scope->label_address = a->address;
+    scope->start = scope->label_address = a->address;
 }
 
 void path_enter_scope(Assembler *a)
@@ -38,7 +38,7 @@ void path_enter_trip(Assembler *a, const Binding *variable)
 void path_leave_scope(Assembler *a)
 {
     a->scopes[a->depth].label_path = NULL;
-    a->scopes[a->depth].label_address = NO_ADDRESS;
+    a->scopes[a->depth].label_address = a->scopes[a->depth].start;
 }
 
 const char *path_for_label(Assembler *a, const Name *name)

@@ -126,6 +126,9 @@ static bool check_entry(const Project *project, const Entry *entry, Diagnostics 
     const char *project_keys[] = {"variants", "references", "checksums", "layout"};
     const char *step_keys[] = {"run"};
     Arena *arena = diagnostics->arena;
+    if (text_starts(entry->value, "\u00A0") || strstr(entry->name, "\u00A0"))
+        return report_error(diagnostics, entry->at,
+                            "this line has a no-break space; use a plain one");
     const char *variant = section_variant(entry, "variant");
     if (!variant && (variant = section_variant(entry, "checksums"))) {
         if (!hash_is_digest(slice_of(entry->value)))

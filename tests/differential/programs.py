@@ -99,7 +99,7 @@ class Program:
             f"{inner}+{self.string(scope, depth - 1)}", f"UPPER$({inner})", f"lower$({inner})",
             f'LEFT$({inner}+"ab",2)', f'RIGHT$("ab"+{inner},{self.below(3)})',
             f'MID$({inner}+"a",{1 + self.below(2)},{self.below(9)})', f"STRING$({self.below(3)},{inner})",
-            f"STR$({number})", f"STR$~({number})", f"CHR$(64+({number} AND 31))",
+            f"STR$({number})", f"STR$~({number})", f"CHR$(64+(({number}) AND 31))",
         ])
 
     def number(self, scope, depth=3, forward=False):

@@ -56,6 +56,10 @@ class CommandLine(LaveTest):
         self.lave("-i", "main.asm", "-dd", "-labels", "labels")
         self.assertEqual(self.read("labels"), b"[{'.start':8192L,'._0.loop':8194L,'.end':8196L}]\n")
 
+    def test_a_scope_that_opens_where_its_parent_did_shares_its_path(self):
+        self.write("main.asm", "{ .outer } .outer { {} { .inner } }")
+        self.assertEqual(self.lave("-i", "main.asm", "-dd").stdout, "[{'.outer':0L,'.outer':0L,'.outer.inner':0L}]\n")
+
     def test_places_for_visual_studio_and_spaced_mnemonics(self):
         self.write("main.asm", "MACRO stash\nENDMACRO\nstash\nLDA#1")
         self.assertRegex(self.lave("-i", "main.asm", "-w", "-vc", status=1).stderr, r"^main.asm\(4\): error")

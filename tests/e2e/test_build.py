@@ -252,7 +252,7 @@ code.bin = {hashlib.sha256(bytes.fromhex("a90260")).hexdigest()}
     def test_mistakes_name_their_line(self):
         for text, message in [("[step]\nrun = x", "did you mean 'steps'"), ("[steps]\nrnu = x", "did you mean 'run'"),
                               ("[steps]\nnonsense", "expected"), ("[steps]\nrun = echo ${nope}", "unknown option 'nope'"),
-                              ("[checksums]\na = 12", "CRC-32"), ("[variant x]\na = 1", "unknown variant"),
+                              ("[options]\na =\u00a01", "no-break space"), ("[checksums]\na = 12", "CRC-32"), ("[variant x]\na = 1", "unknown variant"),
                               ("[project]\nlayout = loose", "known: fixed, free"), ("[steps]\nrun = " + "x" * 20000, "at most 16 KiB"),
                               ("[offsets]\nx = y\n[steps]\nrun = echo", "no script")]:
             self.write("lave.ini", text)
