@@ -112,6 +112,13 @@ static const char *variant_folder(const Build *build)
                        : output;
 }
 
+static Status verify_runs(Build *build, Status status)
+{
+    vec_each (run, &build->runs)
+        warn_of_leftovers(build, run);
+    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
+}
+
 // The first run may show that a step needs a listing, or that sources need corrections.
 static Status run_and_verify(Build *build, Diagnostics before)
 {
@@ -127,9 +134,17 @@ static Status run_and_verify(Build *build, Diagnostics before)
         addresses_follow(build);
     if (status == STATUS_OK && build->corrections.count)
         status = run_afresh(build, before);
-    vec_each (run, &build->runs)
-        warn_of_leftovers(build, run);
-    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
+    return verify_runs(build, status);
+}
+
+// A game's checks on itself see every byte, so they are tried only once no other will change.
+static Status review_mod(Build *build, Diagnostics before)
+{
+    size_t corrections = build->corrections.count;
+    if (!self_checks_review(build))
+        return STATUS_ERROR;
+    return build->corrections.count == corrections ? STATUS_OK
+                                                   : verify_runs(build, run_afresh(build, before));
 }
 
 static bool has_script(const Build *build)
@@ -161,6 +176,8 @@ Status build_run(Build *build)
         build->verdict = VERDICT_NOTHING_TO_CHECK;
         status = run_and_verify(build, before);
     }
+    if (status == STATUS_OK && build->verdict == VERDICT_MODDED)
+        status = review_mod(build, before);
     if (status == STATUS_OK && build->verdict == VERDICT_MISMATCH)
         explain_mismatch(build);
     return status;

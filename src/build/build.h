@@ -39,7 +39,7 @@ typedef struct {
     struct Interpreter *interpreter;
 } StepRun;
 
-// A number in a step's source that must change, because what it points at has moved.
+// A change that a step's source needs, because code has moved.
 typedef struct {
     size_t step;
     Alteration alteration;

@@ -85,6 +85,12 @@ bool layout_check_neighbours(Build *build);
 // Once every step has run, adds the corrections that the sources need.
 void addresses_follow(Build *build);
 
+// self_checks.c
+
+// Once a modded build has been compared, adds the corrections that keep it from failing its own
+// checks.
+bool self_checks_review(Build *build);
+
 // verification.c
 
 // The reference for a file of the build, read through the job.

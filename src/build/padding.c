@@ -3,31 +3,27 @@
 
 #include "base/path.h"
 
-static void insert(Build *build, const Program *program, Position at, const char *text,
-                   Alterations *alterations)
+static void insert(const StepRun *run, Position at, const char *text, Alterations *alterations)
 {
-    const SourceFile *file = sources_file(&program->sources, at);
-    vec_push(build->arena, alterations, (Alteration){file->name, at - file->base, 0, text});
+    vec_push(run->job.arena, alterations, job_alteration_at(&run->job, at, 0, text));
 }
 
 // Has the next run of the step pad up to the address, just before the statement.
-static void pin(Build *build, const Program *program, Position statement, uint32_t address,
-                Alterations *pins)
+static void pin(const StepRun *run, Position statement, uint32_t address, Alterations *pins)
 {
-    insert(build, program, statement, text_format(build->arena, "SKIPTO &%04X:", address), pins);
+    insert(run, statement, text_format(run->job.arena, "SKIPTO &%04X:", address), pins);
 }
 
 // A loop that pads runs once even when there is nothing left to pad, so a full bank overflows by a
 // byte that nobody asked for. Has the next run of the step leave such loops out.
-static void skip_spent_loops(Build *build, StepRun *run, const Extent *extent,
-                             Alterations *alterations)
+static void skip_spent_loops(StepRun *run, const Extent *extent, Alterations *alterations)
 {
     const Program *program = run->job.program;
     vec_each (loop, &program->spent_loops) {
         if (loop->regions != extent->last->regions)
             continue;
-        insert(build, program, loop->start, "IF FALSE:", alterations);
-        insert(build, program, loop->end, ":ENDIF", alterations);
+        insert(run, loop->start, "IF FALSE:", alterations);
+        insert(run, loop->end, ":ENDIF", alterations);
         Location at = program_locate(program, loop->start);
         buffer_format(&run->job.notes,
                       "%s:%u: left out this loop, as there is nothing left to pad\n", at.file,
@@ -75,7 +71,7 @@ static void pin_addresses(Build *build, StepRun *run, const Script *script, size
         if (!owner || owner->kind == PLACED_INSTRUCTION ||
             program_outermost(program, owner) != owner || owner->address != range->start + now)
             continue;
-        pin(build, program, owner->position, constant->value, pins);
+        pin(run, owner->position, constant->value, pins);
         note_padding(run, owner->position, was - now,
                      text_format(build->arena, "to keep this at &%04X for %s", constant->value,
                                  path_name(script->path)));
@@ -91,7 +87,7 @@ static void pin_extent(Build *build, StepRun *run, const Extent *extent, size_t 
         return;
     size_t pinned = pins->count;
     pin_addresses(build, run, script, last, pins);
-    pin(build, run->job.program, extent->last->position, extent->reference_end, pins);
+    pin(run, extent->last->position, extent->reference_end, pins);
     if (pins->count == pinned + 1)
         note_padding(run, extent->last->position, extent->reference_end - extent->end,
                      text_format(build->arena, "as %s needs '%s' to end at &%04X",
@@ -124,7 +120,7 @@ bool padding_adjust(Build *build, StepRun *run)
     Alterations alterations = {0};
     vec_each (extent, &extents) {
         if (extent->has_references && extent->end > extent->limit)
-            skip_spent_loops(build, run, extent, &alterations);
+            skip_spent_loops(run, extent, &alterations);
         else if (extent->has_references && extent->end < extent->reference_end)
             pin_extent(build, run, extent, (size_t)(extent->last - ranges), &alterations);
     }

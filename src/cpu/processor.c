@@ -177,14 +177,14 @@ static void branch(Processor *p, bool taken, uint16_t target)
         p->pc = target;
 }
 
-Step processor_step(Processor *p)
+Execution processor_step(Processor *p)
 {
     Form form = p->opcodes->form_of[load(p, p->pc)];
     if (!isa_exists(form, p->cpu))
-        return STEP_UNDEFINED;
+        return STOPPED_AT_UNDEFINED;
     Mnemonic mnemonic = form_mnemonic(form);
     if (mnemonic == M_BRK)
-        return STEP_BREAK;
+        return STOPPED_AT_BREAK;
     uint16_t at = take_operand(p, form);
     // clang-format off
     switch (mnemonic) {
@@ -251,5 +251,5 @@ Step processor_step(Processor *p)
     case M_NOP: case M_BRK: case M_CLR: case M_DEA: case M_INA: case M_NONE: break;
     }
     // clang-format on
-    return STEP_DONE;
+    return EXECUTED;
 }

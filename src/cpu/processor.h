@@ -23,10 +23,10 @@ typedef struct {
     void *context;
 } Processor;
 
-typedef enum { STEP_DONE, STEP_BREAK, STEP_UNDEFINED } Step;
+typedef enum { EXECUTED, STOPPED_AT_BREAK, STOPPED_AT_UNDEFINED } Execution;
 
 // Runs one instruction. At a BRK or an undefined opcode, `pc` stays on it.
-Step processor_step(Processor *p);
+Execution processor_step(Processor *p);
 // JSR and RTS, for the machine around the processor.
 void processor_call(Processor *p, uint16_t address);
 void processor_return(Processor *p);

@@ -213,10 +213,10 @@ int32_t call_machine_code(Machine *m, uint16_t address)
             call_system(m, &p);
             continue;
         }
-        Step step = processor_step(&p);
-        if (step == STEP_BREAK)
+        Execution step = processor_step(&p);
+        if (step == STOPPED_AT_BREAK)
             raise_at_break(m, p.pc);
-        if (step == STEP_DONE)
+        if (step == EXECUTED)
             continue;
         uint8_t opcode = m->memory->bytes[p.pc];
         if (p.opcodes->form_of[opcode] != FORM_NONE)

@@ -3,6 +3,7 @@
 #include "base/os.h"
 
 #include <errno.h>
+#include <string.h>
 
 Job job_new(Workspace *workspace, Diagnostics *diagnostics, size_t step)
 {
@@ -125,6 +126,18 @@ void job_alter(Job *job, Alteration alteration)
     for (; place > job->alterations.items && place[-1].offset < alteration.offset; place--)
         place[0] = place[-1];
     *place = alteration;
+}
+
+Alteration job_alteration_at(const Job *job, Position at, size_t removed, const char *text)
+{
+    const SourceFile *file = sources_file(&job->program->sources, at);
+    size_t offset = at - file->base;
+    for (size_t i = job->alterations.count; i--;) {
+        const Alteration *made = &job->alterations.items[i];
+        if (text_equal(made->path, file->name) && made->offset + strlen(made->text) <= offset)
+            offset = offset - strlen(made->text) + made->removed;
+    }
+    return (Alteration){file->name, offset, removed, text};
 }
 
 FileReader job_reader(Job *job)

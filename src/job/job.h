@@ -54,6 +54,8 @@ bool job_read(Job *job, const char *path, Slice *contents);
 // Reads as job_try_read does, and applies the job's alterations.
 FileReader job_reader(Job *job);
 void job_alter(Job *job, Alteration alteration);
+// A further alteration, at a position in the job's program.
+Alteration job_alteration_at(const Job *job, Position at, size_t removed, const char *text);
 // Records the input as job_try_read would, without keeping its contents.
 Input job_look_at(Job *job, const char *path);
 

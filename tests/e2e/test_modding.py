@@ -82,6 +82,34 @@ class MovedCode(GameTest):
         self.assertEqual(self.built("GAME.plain.bin")[-2:], b"\x60\x00")
         self.assertEqual(len(self.built("GAME.bin")), len(game_bytes(1)))
 
+    def add_self_check(self, step):
+        self.edit("src/game.asm", " RTS\n", f" RTS\n.check LDX #0:TXA\n.add {step}:EOR first,X:INX:CPX #finish-first:BNE add\n"
+                  " CMP table:BNE check \\ hang\n")
+
+    def test_a_sum_that_its_own_checksum_can_change_does_not_hang_the_game(self):
+        self.add_self_check("NOP")
+        for _ in ("cold", "cached"):
+            self.assertIn("src/game.asm:30: left out this branch", self.lave("build", "--modded").stdout)
+            self.assertEqual(self.built("GAME.plain.bin")[-5:].hex(), "cd0830eaea")
+            self.assertEqual(self.built("GAME.bin"), scrambled(self.built("GAME.plain.bin"), 0x3018, 0x3072))
+
+    def test_a_sum_that_forgets_its_own_checksum_is_left(self):
+        self.add_self_check("ASL A")
+        self.assertNotIn("left out", self.lave("build", "--modded").stdout)
+        self.assertEqual(self.built("GAME.plain.bin")[-5:].hex(), "cd0830d0ef")
+
+    def test_a_loop_that_waits_for_a_variable_is_left(self):
+        self.edit("src/game.asm", " RTS\n", " RTS\n.wait LDA table:CMP table:BNE wait\n")
+        self.assertNotIn("left out", self.lave("build", "--modded").stdout)
+
+    def test_a_file_is_padded_in_the_right_place_after_its_source_is_corrected(self):
+        self.add_self_check("NOP")
+        self.edit("src/game.asm", 'PRINT "secret_end = ", ~finish\n', "")
+        self.edit("src/game.asm", "first, finish", "first, P%")
+        self.write("src/picture.bin", bytes(41))
+        self.assertIn("added 2 bytes of padding here", self.lave("build", "--modded").stdout)
+        self.assertEqual(self.built("GAME.plain.bin")[-7:].hex(), "cd0830eaea0000")
+
     def test_size_says_how_much_fits(self):
         self.lave("build")
         self.assertRegex(self.lave("size").stdout, r"GAME.plain.bin +&3000 +97 +31 +0  &3080, where 'LEVEL.bin' loads\n")

@@ -1,0 +1,194 @@
+// A game may sum its own memory, and loop for ever unless that gives the checksum that a script has
+// stored in it. If the stored byte is itself part of the sum, the script cannot have allowed for
+// it, and is right only where the sum happens to forget that byte. Published games are such cases;
+// after an edit it is luck. This runs each such routine, and takes the loop out of any that is
+// unlucky.
+#include "build/internal.h"
+
+#include "base/path.h"
+#include "cpu/processor.h"
+
+#include <string.h>
+
+enum {
+    COMPARE_SIZE = 3,
+    BRANCH_SIZE = 2,
+    MOST_STEPS = 16 * MEMORY_SIZE,
+};
+
+// Code from `start` to a "CMP checksum", after which a BNE goes back to the start.
+typedef struct {
+    uint16_t start;
+    uint16_t compare;
+    uint16_t checksum;
+} Routine;
+
+typedef struct {
+    Build *build;
+    const SavedRange *range;
+    Slice bytes;
+    const Opcodes *opcodes;
+    Routine routine;
+    uint8_t *memory;
+    VEC(uint64_t) trail; // the state after each step of the latest runs
+    // Of the run in progress
+    uint64_t written; // a hash of what has changed in memory
+    size_t data_reads;
+    bool has_read_checksum;
+} Trial;
+
+typedef enum { RUN_SUMMED, RUN_MERGED, RUN_STRAYED } RunEnd;
+
+static bool is_inside(Routine routine, uint16_t address)
+{
+    return address >= routine.start && address < routine.compare;
+}
+
+static uint8_t read_byte(void *context, uint16_t address)
+{
+    Trial *trial = context;
+    trial->data_reads += !is_inside(trial->routine, address);
+    trial->has_read_checksum |= address == trial->routine.checksum;
+    return trial->memory[address];
+}
+
+static void write_byte(void *context, uint16_t address, uint8_t byte)
+{
+    static const uint64_t scatter = 0x9E3779B97F4A7C15;
+    Trial *trial = context;
+    trial->written += scatter * (address + 1U) * (uint64_t)(byte - trial->memory[address]);
+    trial->memory[address] = byte;
+}
+
+static uint64_t state_of(const Trial *trial, const Processor *p)
+{
+    uint32_t registers = (uint32_t)p->flags << 24 | (uint32_t)(p->a << 16 | p->x << 8 | p->y);
+    return trial->written ^ ((uint64_t)p->pc << 32 | registers);
+}
+
+// Most runs soon fall into step with an earlier one, and must then end as it did.
+static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
+{
+    Routine routine = trial->routine;
+    memset(trial->memory, 0, MEMORY_SIZE);
+    memcpy(trial->memory + trial->range->start, trial->bytes.data, trial->bytes.size);
+    trial->memory[routine.checksum] = checksum;
+    trial->written = trial->data_reads = trial->has_read_checksum = 0;
+    Processor p = {.pc = routine.start, CPU_65C02, trial->opcodes, read_byte, write_byte, trial};
+    for (size_t step = 0; p.pc != routine.compare; step++) {
+        if (step == MOST_STEPS || !is_inside(routine, p.pc) || processor_step(&p) != EXECUTED)
+            return RUN_STRAYED;
+        uint64_t state = state_of(trial, &p);
+        if (step == trial->trail.count)
+            vec_push(trial->build->arena, &trial->trail, state);
+        else if (trial->has_read_checksum && trial->trail.items[step] == state)
+            return RUN_MERGED;
+        else
+            trial->trail.items[step] = state;
+    }
+    *sum = p.a;
+    return RUN_SUMMED;
+}
+
+static bool sum_depends_on_checksum(Trial *trial)
+{
+    uint8_t first = 0;
+    trial->trail.count = 0;
+    if (run_with(trial, 0, &first) != RUN_SUMMED || !trial->has_read_checksum ||
+        trial->data_reads < trial->bytes.size / 2)
+        return false;
+    uint8_t sum = first;
+    for (unsigned checksum = 1; checksum <= UINT8_MAX && sum == first; checksum++)
+        run_with(trial, (uint8_t)checksum, &sum);
+    return sum != first;
+}
+
+// The script's file may be joined from others, so any step could have assembled the branch.
+static StepRun *find_branch(const Trial *trial, const Placed **branch)
+{
+    uint32_t address = trial->routine.compare + (uint32_t)COMPARE_SIZE;
+    vec_each (run, &trial->build->runs) {
+        const Program *program = build_program(trial->build, run, DETAIL_STATEMENTS);
+        for (size_t i = 0; program && i < program->statements.count; i++) {
+            *branch = &program->statements.items[i];
+            if (run->tool == &asm_tool && (*branch)->kind == PLACED_INSTRUCTION &&
+                (*branch)->address == address && (*branch)->mnemonic == M_BNE &&
+                (*branch)->value == trial->routine.start)
+                return run;
+        }
+    }
+    return NULL;
+}
+
+static bool remove_branch(const Trial *trial)
+{
+    Build *build = trial->build;
+    const Placed *branch = NULL;
+    const StepRun *run = find_branch(trial, &branch);
+    if (!run)
+        return report_error(
+            &build->diagnostics, NOWHERE,
+            "the routine at &%04X in '%s' would hang the game if its sum missed the "
+            "script's checksum, as it now may",
+            trial->routine.start, path_name(trial->range->name));
+    const SourceFile *file = sources_file(&run->job.program->sources, branch->position);
+    size_t length = strcspn(file->text.data + (branch->position - file->base), "\n:;\\}");
+    Location at = program_locate(run->job.program, branch->position);
+    Correction correction = {
+        run->job.step,
+        job_alteration_at(&run->job, branch->position, length, "NOP:NOP"),
+        text_format(build->arena,
+                    "%s:%u: left out this branch, which would hang the game if its sum of %s "
+                    "missed the script's checksum, as it now may\n",
+                    at.file, at.line, path_name(trial->range->name)),
+    };
+    vec_push(build->arena, &build->corrections, correction);
+    return true;
+}
+
+static bool is_form(const Trial *trial, uint8_t opcode, Mnemonic mnemonic, Mode mode)
+{
+    Form form = trial->opcodes->form_of[opcode];
+    return form_mnemonic(form) == mnemonic && form_mode(form) == mode;
+}
+
+static bool try_routines(Trial *trial)
+{
+    const SavedRange *range = trial->range;
+    for (size_t i = 0; i + COMPARE_SIZE + BRANCH_SIZE <= trial->bytes.size; i++) {
+        const uint8_t *code = (const uint8_t *)trial->bytes.data + i;
+        if (!is_form(trial, code[0], M_CMP, MODE_ABSOLUTE) ||
+            !is_form(trial, code[COMPARE_SIZE], M_BNE, MODE_RELATIVE))
+            continue;
+        uint16_t compare = (uint16_t)(range->start + i);
+        trial->routine = (Routine){
+            (uint16_t)(compare + COMPARE_SIZE + BRANCH_SIZE + (int8_t)code[COMPARE_SIZE + 1]),
+            compare, (uint16_t)(code[1] | code[2] << 8)};
+        if (trial->routine.checksum - range->start < range->size &&
+            sum_depends_on_checksum(trial) && !remove_branch(trial))
+            return false;
+    }
+    return true;
+}
+
+bool self_checks_review(Build *build)
+{
+    Trial trial = {.build = build};
+    vec_each (item, &build->checks) {
+        const FileCheck *check = *item;
+        StepRun *run = check->reference == DIFFERENT && check->file && check->file->is_saved_range
+                           ? build_find_range(build, check->file, DETAIL_BYTES, &trial.range)
+                           : NULL;
+        if (!run || check->contents.size != trial.range->size ||
+            !script_taking(build, run, trial.range))
+            continue;
+        trial.bytes = check->contents;
+        if (!trial.memory) {
+            trial.memory = arena_alloc(build->arena, MEMORY_SIZE);
+            trial.opcodes = encoder_opcodes(build->workspace.session->encoder, &build->diagnostics);
+        }
+        if (!trial.opcodes || !try_routines(&trial))
+            return false;
+    }
+    return true;
+}
