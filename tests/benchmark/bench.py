@@ -31,12 +31,14 @@ folder = "{folder}/%s-%d" % (os.path.basename(sys.argv[0]), os.getpid())
 os.mkdir(folder)
 def keep(path):
     copy = os.path.join(folder, os.path.basename(path))
-    data = open(path, "rb").read()
+    data = sys.stdin.buffer.read() if path == "/dev/stdin" else open(path, "rb").read()
     open(copy, "wb").write(re.sub(rb'(?<=incbin ")/proc/[^"]*', lambda m: keep(m[0].decode()).encode(), data))
     return copy
-command = ["{tool}"] + [keep(word) if word.startswith("/proc/") else word for word in sys.argv[1:]]
+# ld65's object file is not ready until its configuration has arrived.
+words = [keep(word) if word == "/dev/stdin" else word for word in sys.argv[1:]]
+command = ["{tool}"] + [keep(word) if word.startswith("/proc/") else word for word in words]
 open(folder + "/command", "w").write("\\n".join(command))
-os.execv(command[0], command[:1] + sys.argv[1:])
+os.execv(command[0], command[:1] + words)
 """
 
 
