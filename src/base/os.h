@@ -141,6 +141,8 @@ void os_kill(Process *process);
 int os_send(const Process *process, Slice bytes);
 // Reads up to a zero byte. Null once the child has closed the channel.
 const char *os_receive(Arena *arena, const Process *process);
+// Whether the child goes a millisecond without sending anything.
+bool os_is_quiet(const Process *process);
 
 typedef struct {
     int status;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -142,6 +143,11 @@ const char *os_receive(Arena *arena, const Process *process)
         buffer_add(&message, (Slice){piece, (size_t)count});
     }
     return message.data;
+}
+
+bool os_is_quiet(const Process *process)
+{
+    return poll(&(struct pollfd){.fd = process->channel, .events = POLLIN}, 1, 1) == 0;
 }
 
 int os_run(Arena *arena, Command command, Outcome *outcome)

@@ -302,15 +302,16 @@ static void follow_own_address(Finder *finder, const Literal *literal)
     }
 }
 
-void addresses_follow(Build *build)
+bool addresses_follow(Build *build)
 {
+    size_t corrections = build->corrections.count;
     Finder finder = {.build = build};
     vec_each (run, &build->runs)
         if (build->plan.references && build->plan.keeps_layout && run->tool == &asm_tool &&
             has_changed(build, run))
             add_shifted_ranges(&finder, run);
     if (!finder.shifted.count)
-        return;
+        return false;
     vec_each (shifted, &finder.shifted)
         vec_each (symbol, &shifted->run->job.program->symbols)
             if ((*symbol)->is_label && (*symbol)->is_global)
@@ -323,4 +324,5 @@ void addresses_follow(Build *build)
     vec_each (literal, &finder.literals)
         if (!follow_named_address(&finder, literal))
             follow_own_address(&finder, literal);
+    return build->corrections.count > corrections;
 }

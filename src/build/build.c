@@ -60,15 +60,18 @@ void build_free(Build *build)
     arena_free(build->arena);
 }
 
+// A step that finds the need for a correction stops the run, which then starts again.
 static Status run_afresh(Build *build, Diagnostics diagnostics)
 {
+    size_t corrections = build->corrections.count;
     build->diagnostics = diagnostics;
     const Workspace *patched = &build->tree->patched;
     build->workspace = (Workspace){build->arena, patched->session, patched->root, .latest = {0}};
     vec_each (file, &patched->versions)
         workspace_add(&build->workspace, arena_copy(build->arena, *file, sizeof(File)));
     build->printed = build->logged = buffer_new(build->arena);
-    return run_steps(build);
+    Status status = run_steps(build);
+    return build->corrections.count > corrections ? run_afresh(build, diagnostics) : status;
 }
 
 static bool missed_a_listing(const Build *build)
@@ -112,13 +115,6 @@ static const char *variant_folder(const Build *build)
                        : output;
 }
 
-static Status verify_runs(Build *build, Status status)
-{
-    vec_each (run, &build->runs)
-        warn_of_leftovers(build, run);
-    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
-}
-
 // The first run may show that a step needs a listing, or that sources need corrections.
 static Status run_and_verify(Build *build, Diagnostics before)
 {
@@ -130,21 +126,11 @@ static Status run_and_verify(Build *build, Diagnostics before)
     if (status == STATUS_OK && !(offsets_check_names(build) && layout_check_cartridges(build) &&
                                  layout_check_neighbours(build)))
         status = STATUS_ERROR;
-    if (status == STATUS_OK)
-        addresses_follow(build);
-    if (status == STATUS_OK && build->corrections.count)
+    if (status == STATUS_OK && addresses_follow(build))
         status = run_afresh(build, before);
-    return verify_runs(build, status);
-}
-
-// A game's checks on itself see every byte, so they are tried only once no other will change.
-static Status review_mod(Build *build, Diagnostics before)
-{
-    size_t corrections = build->corrections.count;
-    if (!self_checks_review(build))
-        return STATUS_ERROR;
-    return build->corrections.count == corrections ? STATUS_OK
-                                                   : verify_runs(build, run_afresh(build, before));
+    vec_each (run, &build->runs)
+        warn_of_leftovers(build, run);
+    return status == STATUS_OK && !verify_build(build) ? STATUS_ERROR : status;
 }
 
 static bool has_script(const Build *build)
@@ -163,6 +149,8 @@ Status build_run(Build *build)
     if (status != STATUS_OK)
         return status;
     build->request.modded |= plan->expects_differences || build->tree->mods.count;
+    if (build->request.modded)
+        encoder_expect_opcodes(build->tree->patched.session->encoder);
     if (build->request.output)
         build->folder = variant_folder(build);
 
@@ -176,8 +164,6 @@ Status build_run(Build *build)
         build->verdict = VERDICT_NOTHING_TO_CHECK;
         status = run_and_verify(build, before);
     }
-    if (status == STATUS_OK && build->verdict == VERDICT_MODDED)
-        status = review_mod(build, before);
     if (status == STATUS_OK && build->verdict == VERDICT_MISMATCH)
         explain_mismatch(build);
     return status;

@@ -82,14 +82,14 @@ bool layout_check_neighbours(Build *build);
 
 // addresses.c
 
-// Once every step has run, adds the corrections that the sources need.
-void addresses_follow(Build *build);
+// Once every step has run, adds the corrections that the sources need. False if there are none.
+bool addresses_follow(Build *build);
 
 // self_checks.c
 
-// Once a modded build has been compared, adds the corrections that keep it from failing its own
-// checks.
-bool self_checks_review(Build *build);
+// Whether a modded game will pass its own checks on the files that the script takes. If not, there
+// is a new correction or an error.
+bool self_checks_pass(Build *build, StepRun *run, const Script *script);
 
 // verification.c
 

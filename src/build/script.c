@@ -136,6 +136,8 @@ static bool serve(Build *build, StepRun *run, bool *escaped)
     if (!offsets || !offsets_check_literals(offsets))
         return false;
     size_t errors = build->diagnostics.errors;
+    bool has_read = false;
+    bool checks_left = build->request.modded;
     for (const char *request; (request = os_receive(build->arena, &python->process)) && *request;) {
         if (request[0] == 'x') {
             *escaped = true;
@@ -156,8 +158,15 @@ static bool serve(Build *build, StepRun *run, bool *escaped)
         if (build->diagnostics.errors > errors)
             return false;
         os_send(&python->process, (Slice){answer, slice_of(answer).size + 1});
+        // While the script is busy with its files, there is time to spare.
+        has_read |= request[0] == 'r' && *answer;
+        if (checks_left && has_read && os_is_quiet(&python->process)) {
+            checks_left = false;
+            if (!self_checks_pass(build, run, script))
+                return false;
+        }
     }
-    return true;
+    return !checks_left || self_checks_pass(build, run, script);
 }
 
 static bool run_afresh(Build *build, StepRun *run)
@@ -202,6 +211,8 @@ bool script_run(Build *build, StepRun *run)
 {
     Hash key = hash_file_identity(record_key(&run->job, run->step->words, build->record_context),
                                   interpreter_path(build, run));
+    // Only a modded build has tried the game's own checks.
+    key = hash_add(key, build->request.modded ? SLICE("modded") : SLICE("plain"));
     if (record_replay(&run->job, key))
         return true;
     run->key = arena_copy(build->arena, &key, sizeof key);

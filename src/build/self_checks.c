@@ -14,6 +14,7 @@ enum {
     COMPARE_SIZE = 3,
     BRANCH_SIZE = 2,
     MOST_STEPS = 16 * MEMORY_SIZE,
+    STEPS_BETWEEN_LOOKS = 128,
 };
 
 // Code from `start` to a "CMP checksum", after which a BNE goes back to the start.
@@ -25,12 +26,13 @@ typedef struct {
 
 typedef struct {
     Build *build;
+    const StepRun *script_run;
     const SavedRange *range;
     Slice bytes;
     const Opcodes *opcodes;
     Routine routine;
     uint8_t *memory;
-    VEC(uint64_t) trail; // the state after each step of the latest runs
+    Table states; // that runs have passed through
     // Of the run in progress
     uint64_t written; // a hash of what has changed in memory
     size_t data_reads;
@@ -60,13 +62,19 @@ static void write_byte(void *context, uint16_t address, uint8_t byte)
     trial->memory[address] = byte;
 }
 
-static uint64_t state_of(const Trial *trial, const Processor *p)
+// Most runs soon fall into step with an earlier one, and must then end as it did.
+static bool has_merged(Trial *trial, const Processor *p, size_t step)
 {
+    Arena *arena = trial->build->arena;
     uint32_t registers = (uint32_t)p->flags << 24 | (uint32_t)(p->a << 16 | p->x << 8 | p->y);
-    return trial->written ^ ((uint64_t)p->pc << 32 | registers);
+    uint64_t state[] = {(uint64_t)step << 16 | p->pc, registers, trial->written};
+    TableEntry *entry = table_entry(arena, &trial->states,
+                                    (Slice){arena_copy(arena, state, sizeof state), sizeof state});
+    bool is_known = entry->value;
+    entry->value = trial;
+    return is_known;
 }
 
-// Most runs soon fall into step with an earlier one, and must then end as it did.
 static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
 {
     Routine routine = trial->routine;
@@ -78,13 +86,9 @@ static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
     for (size_t step = 0; p.pc != routine.compare; step++) {
         if (step == MOST_STEPS || !is_inside(routine, p.pc) || processor_step(&p) != EXECUTED)
             return RUN_STRAYED;
-        uint64_t state = state_of(trial, &p);
-        if (step == trial->trail.count)
-            vec_push(trial->build->arena, &trial->trail, state);
-        else if (trial->has_read_checksum && trial->trail.items[step] == state)
+        if (step % STEPS_BETWEEN_LOOKS == 0 && trial->has_read_checksum &&
+            has_merged(trial, &p, step))
             return RUN_MERGED;
-        else
-            trial->trail.items[step] = state;
     }
     *sum = p.a;
     return RUN_SUMMED;
@@ -93,7 +97,7 @@ static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
 static bool sum_depends_on_checksum(Trial *trial)
 {
     uint8_t first = 0;
-    trial->trail.count = 0;
+    trial->states = (Table){0};
     if (run_with(trial, 0, &first) != RUN_SUMMED || !trial->has_read_checksum ||
         trial->data_reads < trial->bytes.size / 2)
         return false;
@@ -107,7 +111,7 @@ static bool sum_depends_on_checksum(Trial *trial)
 static StepRun *find_branch(const Trial *trial, const Placed **branch)
 {
     uint32_t address = trial->routine.compare + (uint32_t)COMPARE_SIZE;
-    vec_each (run, &trial->build->runs) {
+    for (StepRun *run = trial->build->runs.items; run < trial->script_run; run++) {
         const Program *program = build_program(trial->build, run, DETAIL_STATEMENTS);
         for (size_t i = 0; program && i < program->statements.count; i++) {
             *branch = &program->statements.items[i];
@@ -120,29 +124,26 @@ static StepRun *find_branch(const Trial *trial, const Placed **branch)
     return NULL;
 }
 
+// False if the branch is in no source file, or in one that has been corrected to no effect.
 static bool remove_branch(const Trial *trial)
 {
     Build *build = trial->build;
     const Placed *branch = NULL;
     const StepRun *run = find_branch(trial, &branch);
     if (!run)
-        return report_error(
-            &build->diagnostics, NOWHERE,
-            "the routine at &%04X in '%s' would hang the game if its sum missed the "
-            "script's checksum, as it now may",
-            trial->routine.start, path_name(trial->range->name));
-    const SourceFile *file = sources_file(&run->job.program->sources, branch->position);
-    size_t length = strcspn(file->text.data + (branch->position - file->base), "\n:;\\}");
+        return false;
     Location at = program_locate(run->job.program, branch->position);
-    Correction correction = {
-        run->job.step,
-        job_alteration_at(&run->job, branch->position, length, "NOP:NOP"),
+    const char *note =
         text_format(build->arena,
                     "%s:%u: left out this branch, which would hang the game if its sum of %s "
                     "missed the script's checksum, as it now may\n",
-                    at.file, at.line, path_name(trial->range->name)),
-    };
-    vec_push(build->arena, &build->corrections, correction);
+                    at.file, at.line, path_name(trial->range->name));
+    if (slice_contains(buffer_slice(&run->job.notes), slice_of(note)))
+        return false;
+    const SourceFile *file = sources_file(&run->job.program->sources, branch->position);
+    size_t length = strcspn(file->text.data + (branch->position - file->base), "\n:;\\}");
+    Alteration alteration = job_alteration_at(&run->job, branch->position, length, "NOP:NOP");
+    vec_push(build->arena, &build->corrections, (Correction){run->job.step, alteration, note});
     return true;
 }
 
@@ -152,7 +153,7 @@ static bool is_form(const Trial *trial, uint8_t opcode, Mnemonic mnemonic, Mode 
     return form_mnemonic(form) == mnemonic && form_mode(form) == mode;
 }
 
-static bool try_routines(Trial *trial)
+static bool find_unlucky_routine(Trial *trial)
 {
     const SavedRange *range = trial->range;
     for (size_t i = 0; i + COMPARE_SIZE + BRANCH_SIZE <= trial->bytes.size; i++) {
@@ -164,31 +165,43 @@ static bool try_routines(Trial *trial)
         trial->routine = (Routine){
             (uint16_t)(compare + COMPARE_SIZE + BRANCH_SIZE + (int8_t)code[COMPARE_SIZE + 1]),
             compare, (uint16_t)(code[1] | code[2] << 8)};
-        if (trial->routine.checksum - range->start < range->size &&
-            sum_depends_on_checksum(trial) && !remove_branch(trial))
-            return false;
+        if (trial->routine.checksum - range->start < range->size && sum_depends_on_checksum(trial))
+            return true;
     }
-    return true;
+    return false;
 }
 
-bool self_checks_review(Build *build)
+bool self_checks_pass(Build *build, StepRun *run, const Script *script)
 {
-    Trial trial = {.build = build};
-    vec_each (item, &build->checks) {
-        const FileCheck *check = *item;
-        StepRun *run = check->reference == DIFFERENT && check->file && check->file->is_saved_range
-                           ? build_find_range(build, check->file, DETAIL_BYTES, &trial.range)
-                           : NULL;
-        if (!run || check->contents.size != trial.range->size ||
-            !script_taking(build, run, trial.range))
+    Workspace *workspace = &build->workspace;
+    Trial trial = {build, run, .memory = NULL};
+    vec_each (version, &workspace->versions) {
+        File *file = *version;
+        Slice reference;
+        if (!file->is_saved_range || !workspace_is_final(workspace, file) ||
+            !script_names_file(build->arena, script, file->path) ||
+            !read_reference(build, &run->job, file->path, &reference))
             continue;
-        trial.bytes = check->contents;
+        if (!file_contents(workspace, file, &trial.bytes, &build->diagnostics))
+            return false;
+        if (slice_equal(trial.bytes, reference) ||
+            !build_find_range(build, file, DETAIL_BYTES, &trial.range) ||
+            trial.bytes.size != trial.range->size)
+            continue;
         if (!trial.memory) {
             trial.memory = arena_alloc(build->arena, MEMORY_SIZE);
-            trial.opcodes = encoder_opcodes(build->workspace.session->encoder, &build->diagnostics);
+            trial.opcodes = encoder_opcodes(workspace->session->encoder, &build->diagnostics);
         }
-        if (!trial.opcodes || !try_routines(&trial))
+        if (!trial.opcodes)
             return false;
+        if (!find_unlucky_routine(&trial))
+            continue;
+        if (!remove_branch(&trial))
+            report_error(&build->diagnostics, run->step->at,
+                         "the routine at &%04X in '%s' would hang the game if its sum missed the "
+                         "script's checksum, as it now may; take out the branch after its CMP",
+                         trial.routine.start, path_name(file->path));
+        return false;
     }
     return true;
 }

@@ -14,6 +14,8 @@ enum {
     LARGEST_MODULE = 10000,
 };
 
+enum { FORMS_SIZE = 256 * 3 };
+
 struct Encoding {
     Hash key;
     char *bytes;
@@ -274,9 +276,9 @@ bool encoder_wait(Encoder *encoder, Encoding *encoding, Slice *bytes, Diagnostic
     return true;
 }
 
-const Opcodes *encoder_opcodes(Encoder *encoder, Diagnostics *diagnostics)
+// One of each instruction.
+static size_t list_forms(Cell cells[static FORMS_SIZE])
 {
-    Cell cells[256 * 3] = {0};
     size_t count = 0;
     for (unsigned form = 0; form < FORM_COUNT; form++) {
         if (isa_exists((Form)form, CPU_65C02)) {
@@ -284,6 +286,19 @@ const Opcodes *encoder_opcodes(Encoder *encoder, Diagnostics *diagnostics)
             count += form_size((Form)form);
         }
     }
+    return count;
+}
+
+void encoder_expect_opcodes(Encoder *encoder)
+{
+    Cell cells[FORMS_SIZE] = {0};
+    encoder_submit(encoder, (CellRun){cells, list_forms(cells), 0});
+}
+
+const Opcodes *encoder_opcodes(Encoder *encoder, Diagnostics *diagnostics)
+{
+    Cell cells[FORMS_SIZE] = {0};
+    size_t count = list_forms(cells);
     Encoding *encoding = encoder_submit(encoder, (CellRun){cells, count, 0});
     if (!wait_for_pieces(encoder, encoding, diagnostics))
         return NULL;

@@ -32,3 +32,5 @@ bool encoder_wait(Encoder *encoder, Encoding *encoding, Slice *bytes, Diagnostic
 
 // Asks ca65 for the opcode of every form. Null after an error.
 const Opcodes *encoder_opcodes(Encoder *encoder, Diagnostics *diagnostics);
+// Lets that question share a module with whatever is queued next.
+void encoder_expect_opcodes(Encoder *encoder);

@@ -93,6 +93,12 @@ class MovedCode(GameTest):
             self.assertEqual(self.built("GAME.plain.bin")[-5:].hex(), "cd0830eaea")
             self.assertEqual(self.built("GAME.bin"), scrambled(self.built("GAME.plain.bin"), 0x3018, 0x3072))
 
+    def test_such_a_sum_is_refused_if_its_branch_cannot_be_taken_out(self):
+        self.add_self_check("NOP")
+        self.edit("src/game.asm", "BNE check", "EQUB &D0, &EF")
+        self.assertIn("the routine at &3061 in 'GAME.plain.bin' would hang", self.lave("build", "--modded", status=1).stderr)
+        self.assertEqual(self.images(), [])
+
     def test_a_sum_that_forgets_its_own_checksum_is_left(self):
         self.add_self_check("ASL A")
         self.assertNotIn("left out", self.lave("build", "--modded").stdout)
