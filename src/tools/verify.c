@@ -92,11 +92,12 @@ static bool describe_difference(Job *job, const char *name, Code built, Code exp
     return true;
 }
 
-static const Member *find_member(Arena *arena, const Container *image, const Member *like)
+// A tape's NAME is a disc's $.NAME.
+static const Member *find_member(const Container *image, const Member *like)
 {
-    const char *name = member_full_name(arena, like);
     vec_each (member, &image->members)
-        if (text_equal(member_full_name(arena, member), name))
+        if (member->side == like->side &&
+            text_equal(short_name(member->name), short_name(like->name)))
             return member;
     return NULL;
 }
@@ -105,7 +106,7 @@ static bool compare_members(Job *job, const Container *built, const Container *e
 {
     size_t printed = job->output.size;
     vec_each (member, &built->members) {
-        const Member *other = find_member(job->arena, expected, member);
+        const Member *other = find_member(expected, member);
         const char *name = member_full_name(job->arena, member);
         if (!other) {
             buffer_format(&job->output, "  %s: is not in the other image\n", name);
@@ -121,7 +122,7 @@ static bool compare_members(Job *job, const Container *built, const Container *e
             return false;
     }
     vec_each (member, &expected->members)
-        if (!find_member(job->arena, built, member))
+        if (!find_member(built, member))
             buffer_format(&job->output, "  %s: is missing\n", member_full_name(job->arena, member));
     if (job->output.size == printed)
         buffer_format(&job->output,

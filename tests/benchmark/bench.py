@@ -20,9 +20,11 @@ import tempfile
 import time
 from pathlib import Path
 
+import commands
 import shapes
 
 CORES = len(os.sched_getaffinity(0))
+MISMATCH = 3
 PYTHON = os.path.realpath(sys.executable)
 # Keeps what lave hands to ca65 or ld65, so that the tool can be timed by itself.
 RECORDER = """#!{python} -S
@@ -67,15 +69,15 @@ class Bench:
         return Path(shutil.copytree(folder, self.scratch / f"copy{self.copies}" / folder.resolve().name,
                                     symlinks=True, ignore=shutil.ignore_patterns(".git", "lave-out")))
 
-    def run(self, command, folder, check=True, env=None):
+    def run(self, command, folder, check=True, env=None, expected=0):
         """Milliseconds, or None if the command failed."""
         with open(self.scratch / "output", "wb") as output:
             start = time.perf_counter()
-            status = subprocess.call(command, cwd=folder, env=env or self.env, stdout=output, stderr=output)
+            failed = subprocess.call(command, cwd=folder, env=env or self.env, stdout=output, stderr=output) != expected
             elapsed = (time.perf_counter() - start) * 1000
-        if status and check:
+        if failed and check:
             sys.exit(f"{shlex.join(command)} failed in {folder}:\n{(self.scratch / 'output').read_text()[-2000:]}")
-        return None if status else elapsed
+        return None if failed else elapsed
 
     def medians(self, *trials):
         return [statistics.median(times) for times in zip(*([trial() for trial in trials] for _ in range(self.runs)))]
@@ -254,13 +256,30 @@ def report_growth(bench):
           (growth_row(bench, *case) for case in cases))
 
 
+def time_commands(bench, size):
+    folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+    commands.write_inputs(folder, **size)
+    times = []
+    for line in commands.COMMANDS.values():
+        bench.empty()
+        times.append(bench.run([bench.lave, *line.split()], folder, expected=MISMATCH * line.startswith("verify")))
+    return times
+
+
+def report_commands(bench):
+    columns = [map(statistics.median, zip(*(time_commands(bench, size) for _ in range(bench.runs))))
+               for size in commands.SIZES.values()]
+    table("The other commands, from an empty cache", ["Command", *map(str.title, commands.SIZES)],
+          ([name, *(f"{ms:.1f} ms" for ms in times)] for name, *times in zip(commands.COMMANDS, *columns)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--peer", type=Path, required=True, help="BeebAsm, built for release")
     parser.add_argument("--lave", type=Path, default=Path(__file__).parents[2] / "build/lave")
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--source", action="append", default=[])
-    parser.add_argument("--only", choices=["trees", "sources", "growth"])
+    parser.add_argument("--only", choices=["trees", "sources", "growth", "commands"])
     parser.add_argument("trees", nargs="*", type=Path)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -271,6 +290,8 @@ def main():
             report_sources(bench, options.source)
         if options.only in (None, "growth"):
             report_growth(bench)
+        if options.only in (None, "commands"):
+            report_commands(bench)
 
 
 if __name__ == "__main__":

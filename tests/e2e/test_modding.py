@@ -158,6 +158,11 @@ class MovedCode(GameTest):
         self.write("longer", game_bytes(1)[:4] + b"\xea" + game_bytes(1)[4:])
         self.assertIn("1 byte inserted at offset &0004", self.lave("verify", "longer", "--against", "refs/plain/GAME.plain.bin", status=3).stdout)
 
+    def test_verify_finds_a_discs_files_on_a_tape(self):
+        self.lave("build")
+        self.lave("pack", "-o", "game.uef", self.IMAGE)
+        self.assertIn("every file is the same", self.lave("verify", self.IMAGE, "--against", "game.uef", status=3).stdout)
+
     def test_verify_names_a_published_file(self):
         self.write("header", b"NES\x1a\x08\x00\x12" + bytes(9))
         self.assertIn("is header.bin of elite-source-code-nes, variant pal", self.lave("verify", "header").stdout)
