@@ -51,6 +51,22 @@ static void skip_to_statement(Cursor *cursor)
         skip_to_line_end(cursor);
 }
 
+// Goes to the end of the statement. What is in quotes does not end it.
+static void skip_statement(Cursor *cursor)
+{
+    bool is_quoted = false;
+    for (; cursor->at < cursor->source.size && !is_line_end(peek(cursor)); cursor->at++) {
+        Slice rest = slice_part(cursor->source, cursor->at, SIZE_MAX);
+        char c = rest.data[0];
+        if (c == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted && c == '\'' && rest.size > 2 && rest.data[2] == '\'')
+            cursor->at += 2;
+        else if (!is_quoted && (c == ':' || c == '{' || c == '}' || is_comment(c)))
+            return;
+    }
+}
+
 static size_t line_start(Slice source, size_t at)
 {
     while (at > 0 && !is_line_end(source.data[at - 1]))
@@ -79,15 +95,26 @@ static Slice take_name(Cursor *cursor)
     return slice_part(cursor->source, start, cursor->at - start);
 }
 
-// Moves just past a label that starts a line.
+// Moves to the dot of the next label.
+static bool skip_to_label(Cursor *cursor)
+{
+    for (;;) {
+        skip_to_statement(cursor);
+        if (cursor->at >= cursor->source.size || peek(cursor) == '.')
+            return peek(cursor) == '.';
+        if (peek(cursor) == '{' || peek(cursor) == '}')
+            cursor->at++;
+        else
+            skip_statement(cursor);
+    }
+}
+
+// Moves just past the label.
 static bool find_label(Diagnostics *diagnostics, Cursor *cursor, const char *label, Location *found)
 {
     Suggestion suggestion = {.word = label};
     size_t count = 0;
-    for (Cursor scan = *cursor; scan.at < scan.source.size; skip_to_line_end(&scan)) {
-        skip_to_statement(&scan);
-        if (peek(&scan) != '.')
-            continue;
+    for (Cursor scan = *cursor; skip_to_label(&scan);) {
         Cursor start = scan;
         skip_any(&scan, ".*^");
         const char *name = slice_string(diagnostics->arena, take_name(&scan));

@@ -23,14 +23,28 @@ ContainerKind container_kind_by_name(const char *path)
     return CONTAINER_NONE;
 }
 
-ContainerKind container_kind(const char *path, Slice image)
+// A disc has no signature, but nothing else is exactly as long as its catalogues say.
+static bool is_whole_disc(Arena *arena, ContainerKind kind, Slice image)
+{
+    Container disc;
+    return !container_read_as(arena, kind, image, &disc) && disc.members.count &&
+           (kind == CONTAINER_SSD || disc.volumes[1].sectors == disc.volumes[0].sectors) &&
+           (size_t)(disc.volumes[0].sectors + disc.volumes[1].sectors) * DFS_SECTOR == image.size;
+}
+
+ContainerKind container_kind(Arena *arena, const char *path, Slice image)
 {
     InesHeader header;
     if (ines_read_header(image, &header))
         return CONTAINER_INES;
     if (uef_has_header(image) || strcasestr(path_name(path), ".uef.gz"))
         return CONTAINER_UEF;
-    return container_kind_by_name(path);
+    ContainerKind named = container_kind_by_name(path);
+    if (named != CONTAINER_NONE)
+        return named;
+    if (is_whole_disc(arena, CONTAINER_DSD, image))
+        return CONTAINER_DSD;
+    return is_whole_disc(arena, CONTAINER_SSD, image) ? CONTAINER_SSD : CONTAINER_NONE;
 }
 
 void container_sides(Arena *arena, const Container *container, Slice sides[DSD_SIDES])
@@ -160,7 +174,7 @@ const char *container_read_as(Arena *arena, ContainerKind kind, Slice image, Con
 
 const char *container_read(Arena *arena, const char *path, Slice image, Container *container)
 {
-    return container_read_as(arena, container_kind(path, image), image, container);
+    return container_read_as(arena, container_kind(arena, path, image), image, container);
 }
 
 const char *member_full_name(Arena *arena, const Member *member)

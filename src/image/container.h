@@ -29,8 +29,8 @@ typedef struct {
 } Container;
 
 ContainerKind container_kind_by_name(const char *path);
-// By the contents where they tell, else by the name.
-ContainerKind container_kind(const char *path, Slice image);
+// By the contents where they tell, else by the name. A disc that is cut short needs its name.
+ContainerKind container_kind(Arena *arena, const char *path, Slice image);
 
 // A zero byte need not follow a member's contents. A cartridge's members are "header", "trainer",
 // "prg0"... of 16 KiB, "chr0"... of 8 KiB, and "extra" for whatever follows what its header

@@ -16,7 +16,7 @@ bool basic_disc_open(BasicDisc *disc, Job *job, const char *path, const char **p
     Slice bytes;
     if (!job_read(job, path, &bytes))
         return false;
-    if (container_kind(path, bytes) != CONTAINER_NONE)
+    if (container_kind(job->arena, path, bytes) != CONTAINER_NONE)
         return host_read_image(job, path, &disc->image);
     path = vec_last(&job->inputs)->found;
     disc->folder = path_folder(job->arena, path);

@@ -39,7 +39,7 @@ static bool identify(const Verifier *verifier, Slice contents, const char *inden
 
 static bool read_image(Job *job, const char *path, Slice bytes, Container *image)
 {
-    return container_kind(path, bytes) != CONTAINER_NONE &&
+    return container_kind(job->arena, path, bytes) != CONTAINER_NONE &&
            !container_read(job->arena, path, bytes, image);
 }
 

@@ -1,6 +1,7 @@
 """lave gfx, as users run it."""
 
 import random
+import re
 import struct
 import sys
 import zlib
@@ -285,6 +286,15 @@ class InPlaceTest(GfxTest):
         self.assert_refused("import nes in.png -o in.png", "another name")
         self.assert_refused("import nes in.png -o b.chr --map ./b.chr", "two outputs")
         self.assert_refused("export nes a.nes -o a.asm", "must end in .png", status=2)
+
+    def test_a_label_may_be_anywhere_in_its_line(self):
+        self.draw(filled(8, 8))
+        for before in ("RTS : ", ".first ", "{ ", "EQUS \"a:.tiles\" : ", "LDA #'\"' : ", "NOP ; : .tiles\n"):
+            self.write("a.asm", f"{before}.tiles EQUB 9" + ", 9" * 15 + "\n")
+            self.gfx("import nes in.png -o a.asm@tiles")
+            self.assertRegex(self.read("a.asm").decode(), re.escape(before) + r"\.tiles EQUB (?!9)")
+        self.write("a.asm", ".tiles EQUB 1 : .tiles EQUB 2\n")
+        self.assert_refused("import nes in.png -o a.asm@tiles", "is on line 1 too")
 
 
 class MistakeTest(GfxTest):

@@ -137,6 +137,17 @@ class Discs(ImageTest):
         self.lave("image", "put", "d.ssd", "a")
         self.assertEqual(self.names("d.ssd"), ["$.a", "D.Bee", "$.big"])
 
+    def test_a_whole_disc_is_known_under_any_name(self):
+        self.lave("pack", "-o", "d.dsd", "--tracks", 40, "d.ssd", "--drive2", "a")
+        for image, names in (("d.ssd", ["$.Z", "D.Bee"]), ("d.dsd", ["$.Z", "D.Bee", ":2.$.a"])):
+            self.write("DISC.DDD", self.read(image).ljust(204800, b"\0"))
+            self.assertEqual(self.names("DISC.DDD"), names)
+            self.lave("image", "rm", "DISC.DDD", "D.Bee")
+            self.lave("image", "put", "DISC.DDD", "b")
+            self.assertEqual(self.names("DISC.DDD"), names)
+            self.write("DISC.DDD", self.read(image))
+            self.refused("image", "ls", "DISC.DDD", because="not an .ssd")
+
     def test_other_things_are_not_taken_for_discs(self):
         disc = self.read("d.ssd")
         empty = disc[:261] + b"\0" + disc[262:512]
