@@ -197,3 +197,19 @@ const char *suggestion_text(Arena *arena, const Suggestion *suggestion)
 {
     return suggestion->best ? text_format(arena, "; did you mean '%s'?", suggestion->best) : "";
 }
+
+size_t slice_span_unquoted(Slice text, const char *stops)
+{
+    bool is_quoted = false;
+    size_t at = 0;
+    for (; at < text.size && text.data[at] != '\n' && text.data[at] != '\r'; at++) {
+        char c = text.data[at];
+        if (c == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted && c == '\'' && at + 2 < text.size && text.data[at + 2] == '\'')
+            at += 2;
+        else if (!is_quoted && c && strchr(stops, c))
+            break;
+    }
+    return at;
+}

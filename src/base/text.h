@@ -65,6 +65,9 @@ bool slice_starts(Slice slice, Slice prefix);
 bool slice_contains(Slice slice, Slice part);
 // Moves the text before the next `separator` out of `rest`. False once `rest` is empty.
 bool slice_split(Slice *rest, char separator, Slice *piece);
+// How much of a line of 6502 source comes before any of `stops` that is not in a "string" or a
+// 'c'haracter.
+size_t slice_span_unquoted(Slice text, const char *stops);
 char *slice_string(Arena *arena, Slice slice);
 
 // Text as editors save it, made plain: LF line ends, no byte order mark, no final Ctrl-Z. The

@@ -149,8 +149,6 @@ Status build_run(Build *build)
     if (status != STATUS_OK)
         return status;
     build->request.modded |= plan->expects_differences || build->tree->mods.count;
-    if (build->request.modded)
-        encoder_expect_opcodes(build->tree->patched.session->encoder);
     if (build->request.output)
         build->folder = variant_folder(build);
 

@@ -37,6 +37,8 @@ const char *environment_find_program(const Build *build, const char *name);
 
 // The step's script as it stands now, or null if it cannot be read yet.
 const Script *script_of_step(Build *build, StepRun *run, Job *reader);
+// Whether the file is the latest version of a saved range, and the script names it.
+bool script_takes_range(const Build *build, const Script *script, const File *file);
 // Starts the interpreter while the steps before it run.
 void script_start_early(Build *build, StepRun *run);
 bool script_run(Build *build, StepRun *run);

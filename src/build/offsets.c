@@ -93,9 +93,8 @@ Offsets *offsets_new(Build *build, StepRun *run, const Script *script)
         File *file = *version;
         Slice contents;
         Slice reference;
-        if (!build->follows_offsets || !script->constants.count || !file->is_saved_range ||
-            !workspace_is_final(&build->workspace, file) ||
-            !script_names_file(build->arena, script, file->path))
+        if (!build->follows_offsets || !script->constants.count ||
+            !script_takes_range(build, script, file))
             continue;
         if (!file_contents(&build->workspace, file, &contents, &build->diagnostics))
             return NULL;

@@ -43,6 +43,12 @@ const Script *script_of_step(Build *build, StepRun *run, Job *reader)
     return run->interpreter->script;
 }
 
+bool script_takes_range(const Build *build, const Script *script, const File *file)
+{
+    return file->is_saved_range && workspace_is_final(&build->workspace, file) &&
+           script_names_file(build->arena, script, file->path);
+}
+
 static const char *interpreter_path(const Build *build, const StepRun *run)
 {
     const char *name = run->step->words.items[0];
@@ -81,6 +87,9 @@ void script_start_early(Build *build, StepRun *run)
 {
     if (run->interpreter && run->interpreter->source.path[0])
         return;
+    // For self_checks_pass.
+    if (build->request.modded)
+        encoder_expect_opcodes(build->workspace.session->encoder);
     Diagnostics later = {.arena = build->arena};
     Job reader = step_new_job(build, run, &later);
     const Script *script = script_of_step(build, run, &reader);

@@ -39,8 +39,6 @@ typedef struct {
     bool has_read_checksum;
 } Trial;
 
-typedef enum { RUN_SUMMED, RUN_MERGED, RUN_STRAYED } RunEnd;
-
 static bool is_inside(Routine routine, uint16_t address)
 {
     return address >= routine.start && address < routine.compare;
@@ -75,7 +73,8 @@ static bool has_merged(Trial *trial, const Processor *p, size_t step)
     return is_known;
 }
 
-static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
+// False, with `*sum` left as it is, if the run leaves the routine or merges with an earlier one.
+static bool run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
 {
     Routine routine = trial->routine;
     memset(trial->memory, 0, MEMORY_SIZE);
@@ -85,20 +84,20 @@ static RunEnd run_with(Trial *trial, uint8_t checksum, uint8_t *sum)
     Processor p = {.pc = routine.start, CPU_65C02, trial->opcodes, read_byte, write_byte, trial};
     for (size_t step = 0; p.pc != routine.compare; step++) {
         if (step == MOST_STEPS || !is_inside(routine, p.pc) || processor_step(&p) != EXECUTED)
-            return RUN_STRAYED;
+            return false;
         if (step % STEPS_BETWEEN_LOOKS == 0 && trial->has_read_checksum &&
             has_merged(trial, &p, step))
-            return RUN_MERGED;
+            return false;
     }
     *sum = p.a;
-    return RUN_SUMMED;
+    return true;
 }
 
 static bool sum_depends_on_checksum(Trial *trial)
 {
     uint8_t first = 0;
     trial->states = (Table){0};
-    if (run_with(trial, 0, &first) != RUN_SUMMED || !trial->has_read_checksum ||
+    if (!run_with(trial, 0, &first) || !trial->has_read_checksum ||
         trial->data_reads < trial->bytes.size / 2)
         return false;
     uint8_t sum = first;
@@ -112,12 +111,13 @@ static StepRun *find_branch(const Trial *trial, const Placed **branch)
 {
     uint32_t address = trial->routine.compare + (uint32_t)COMPARE_SIZE;
     for (StepRun *run = trial->build->runs.items; run < trial->script_run; run++) {
+        if (run->tool != &asm_tool)
+            continue;
         const Program *program = build_program(trial->build, run, DETAIL_STATEMENTS);
         for (size_t i = 0; program && i < program->statements.count; i++) {
             *branch = &program->statements.items[i];
-            if (run->tool == &asm_tool && (*branch)->kind == PLACED_INSTRUCTION &&
-                (*branch)->address == address && (*branch)->mnemonic == M_BNE &&
-                (*branch)->value == trial->routine.start)
+            if ((*branch)->kind == PLACED_INSTRUCTION && (*branch)->address == address &&
+                (*branch)->mnemonic == M_BNE && (*branch)->value == trial->routine.start)
                 return run;
         }
     }
@@ -141,7 +141,8 @@ static bool remove_branch(const Trial *trial)
     if (slice_contains(buffer_slice(&run->job.notes), slice_of(note)))
         return false;
     const SourceFile *file = sources_file(&run->job.program->sources, branch->position);
-    size_t length = strcspn(file->text.data + (branch->position - file->base), "\n:;\\}");
+    Slice rest = slice_part(file->text, branch->position - file->base, SIZE_MAX);
+    size_t length = slice_span_unquoted(rest, ":;\\{}");
     Alteration alteration = job_alteration_at(&run->job, branch->position, length, "NOP:NOP");
     vec_push(build->arena, &build->corrections, (Correction){run->job.step, alteration, note});
     return true;
@@ -171,37 +172,37 @@ static bool find_unlucky_routine(Trial *trial)
     return false;
 }
 
-bool self_checks_pass(Build *build, StepRun *run, const Script *script)
+static bool file_passes(Build *build, StepRun *run, File *file)
 {
     Workspace *workspace = &build->workspace;
     Trial trial = {build, run, .memory = NULL};
-    vec_each (version, &workspace->versions) {
-        File *file = *version;
-        Slice reference;
-        if (!file->is_saved_range || !workspace_is_final(workspace, file) ||
-            !script_names_file(build->arena, script, file->path) ||
-            !read_reference(build, &run->job, file->path, &reference))
-            continue;
-        if (!file_contents(workspace, file, &trial.bytes, &build->diagnostics))
-            return false;
-        if (slice_equal(trial.bytes, reference) ||
-            !build_find_range(build, file, DETAIL_BYTES, &trial.range) ||
-            trial.bytes.size != trial.range->size)
-            continue;
-        if (!trial.memory) {
-            trial.memory = arena_alloc(build->arena, MEMORY_SIZE);
-            trial.opcodes = encoder_opcodes(workspace->session->encoder, &build->diagnostics);
-        }
-        if (!trial.opcodes)
-            return false;
-        if (!find_unlucky_routine(&trial))
-            continue;
-        if (!remove_branch(&trial))
-            report_error(&build->diagnostics, run->step->at,
-                         "the routine at &%04X in '%s' would hang the game if its sum missed the "
-                         "script's checksum, as it now may; take out the branch after its CMP",
-                         trial.routine.start, path_name(file->path));
+    Slice reference;
+    if (!read_reference(build, &run->job, file->path, &reference))
+        return true;
+    if (!file_contents(workspace, file, &trial.bytes, &build->diagnostics))
         return false;
-    }
+    if (slice_equal(trial.bytes, reference) ||
+        !build_find_range(build, file, DETAIL_BYTES, &trial.range) ||
+        trial.bytes.size != trial.range->size)
+        return true;
+    trial.memory = arena_alloc(build->arena, MEMORY_SIZE);
+    trial.opcodes = encoder_opcodes(workspace->session->encoder, &build->diagnostics);
+    if (!trial.opcodes)
+        return false;
+    if (!find_unlucky_routine(&trial))
+        return true;
+    if (!remove_branch(&trial))
+        report_error(&build->diagnostics, run->step->at,
+                     "the routine at &%04X in '%s' would hang the game if its sum missed the "
+                     "script's checksum, as it now may; take out the branch after its CMP",
+                     trial.routine.start, path_name(file->path));
+    return false;
+}
+
+bool self_checks_pass(Build *build, StepRun *run, const Script *script)
+{
+    vec_each (file, &build->workspace.versions)
+        if (script_takes_range(build, script, *file) && !file_passes(build, run, *file))
+            return false;
     return true;
 }

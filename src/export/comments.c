@@ -6,16 +6,8 @@ enum { COMMENT_COLUMN = 32 };
 
 Slice comment_of(Slice line)
 {
-    bool quoted = false;
-    for (size_t i = 0; i < line.size; i++) {
-        char c = line.data[i];
-        if (!quoted && (c == ';' || c == '\\'))
-            return slice_part(line, i + 1, SIZE_MAX);
-        if (!quoted && c == '\'' && i + 2 < line.size && line.data[i + 2] == '\'')
-            i += 2;
-        quoted ^= c == '"';
-    }
-    return (Slice){0};
+    size_t code = slice_span_unquoted(line, ";\\");
+    return code < line.size ? slice_part(line, code + 1, SIZE_MAX) : (Slice){0};
 }
 
 void comment_end_line(Buffer *out, size_t line_start, Slice comment)

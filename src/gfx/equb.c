@@ -51,22 +51,6 @@ static void skip_to_statement(Cursor *cursor)
         skip_to_line_end(cursor);
 }
 
-// Goes to the end of the statement. What is in quotes does not end it.
-static void skip_statement(Cursor *cursor)
-{
-    bool is_quoted = false;
-    for (; cursor->at < cursor->source.size && !is_line_end(peek(cursor)); cursor->at++) {
-        Slice rest = slice_part(cursor->source, cursor->at, SIZE_MAX);
-        char c = rest.data[0];
-        if (c == '"')
-            is_quoted = !is_quoted;
-        else if (!is_quoted && c == '\'' && rest.size > 2 && rest.data[2] == '\'')
-            cursor->at += 2;
-        else if (!is_quoted && (c == ':' || c == '{' || c == '}' || is_comment(c)))
-            return;
-    }
-}
-
 static size_t line_start(Slice source, size_t at)
 {
     while (at > 0 && !is_line_end(source.data[at - 1]))
@@ -102,10 +86,10 @@ static bool skip_to_label(Cursor *cursor)
         skip_to_statement(cursor);
         if (cursor->at >= cursor->source.size || peek(cursor) == '.')
             return peek(cursor) == '.';
-        if (peek(cursor) == '{' || peek(cursor) == '}')
-            cursor->at++;
-        else
-            skip_statement(cursor);
+        // A brace is a statement by itself.
+        Slice rest = slice_part(cursor->source, cursor->at, SIZE_MAX);
+        size_t size = slice_span_unquoted(rest, ":;\\{}");
+        cursor->at += size ? size : 1;
     }
 }
 

@@ -39,8 +39,7 @@ static bool identify(const Verifier *verifier, Slice contents, const char *inden
 
 static bool read_image(Job *job, const char *path, Slice bytes, Container *image)
 {
-    return container_kind(job->arena, path, bytes) != CONTAINER_NONE &&
-           !container_read(job->arena, path, bytes, image);
+    return !container_read(job->arena, path, bytes, image);
 }
 
 static void identify_file(Verifier *verifier, const char *path, Slice bytes)

@@ -93,6 +93,12 @@ class MovedCode(GameTest):
             self.assertEqual(self.built("GAME.plain.bin")[-5:].hex(), "cd0830eaea")
             self.assertEqual(self.built("GAME.bin"), scrambled(self.built("GAME.plain.bin"), 0x3018, 0x3072))
 
+    def test_only_the_branch_is_taken_out_of_its_line(self):
+        self.add_self_check("NOP")
+        self.edit("src/game.asm", "BNE check", "BNE check + ':' - 58 { CLC }")
+        self.lave("build", "--modded")
+        self.assertEqual(self.built("GAME.plain.bin")[-6:].hex(), "cd0830eaea18")
+
     def test_such_a_sum_is_refused_if_its_branch_cannot_be_taken_out(self):
         self.add_self_check("NOP")
         self.edit("src/game.asm", "BNE check", "EQUB &D0, &EF")
